@@ -1,0 +1,26 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { App, Validations } from "aws-cdk-lib";
+import { AwsSolutionsChecks } from "cdk-nag";
+import { fireEscapeStack } from "./stack.ts";
+
+/**
+ * The context that the CDK's command line would pass. `npm run synth` runs this app without it, because it asks AWS
+ * for the account whenever it finds credentials.
+ */
+function ownContext(): Record<string, unknown> {
+  const { context } = JSON.parse(readFileSync(join(import.meta.dirname, "../cdk.json"), "utf8"));
+  const { values } = parseArgs({ options: { context: { type: "string", short: "c", multiple: true } } });
+  for (const setting of values.context ?? []) {
+    const [, name, value] = /^(.+?)=(.*)$/s.exec(setting) ?? [];
+    if (!name) throw new Error(`-c takes NAME=VALUE, not "${setting}"`);
+    context[name] = value;
+  }
+  return context;
+}
+
+const app = new App(process.env.CDK_OUTDIR ? {} : { outdir: "cdk.out", context: ownContext() });
+fireEscapeStack(app);
+Validations.of(app).addPlugins(new AwsSolutionsChecks(app));
+app.synth();

@@ -1,0 +1,1 @@
+export { FireEscape, type FireEscapeProps } from "./fire-escape.ts";

@@ -1,0 +1,50 @@
+import { type App, CfnOutput, Stack, Validations } from "aws-cdk-lib";
+import { Key } from "aws-cdk-lib/aws-kms";
+import { Bucket } from "aws-cdk-lib/aws-s3";
+import { ScheduleExpression } from "aws-cdk-lib/aws-scheduler";
+import { FireEscape, type FireEscapeProps } from "./fire-escape.ts";
+
+/** The stack that `npm run deploy` creates: one FireEscape, set up from the app's context. */
+export function fireEscapeStack(app: App): Stack {
+  const stack = new Stack(app, "FireEscape", { description: "Answers the burning-building puzzles in an S3 bucket" });
+  const fireEscape = new FireEscape(stack, "FireEscape", propsFromContext(stack));
+
+  const outputs = {
+    BucketName: fireEscape.bucket.bucketName,
+    WorkBucketName: fireEscape.workBucket.bucketName,
+    StateMachineArn: fireEscape.stateMachine.stateMachineArn,
+    AlertTopicArn: fireEscape.alertTopic.topicArn,
+    FailureQueueUrl: fireEscape.failureQueue.queueUrl,
+  };
+  for (const [name, value] of Object.entries(outputs)) new CfnOutput(stack, name, { value });
+
+  for (const handler of stack.node.children.filter(({ node }) => node.id.startsWith("BucketNotificationsHandler"))) {
+    Validations.of(handler).acknowledge({
+      id: "AwsSolutions-IAM4",
+      reason: "The CDK's own function that turns on a bucket's events writes its log through AWS's managed policy.",
+    });
+  }
+  return stack;
+}
+
+function propsFromContext(stack: Stack): FireEscapeProps {
+  // A value is a string from -c, but any JSON from cdk.json.
+  function option<T>(name: keyof FireEscapeProps, parse: (text: string) => T): T | undefined {
+    const value: unknown = stack.node.tryGetContext(name);
+    return value === undefined ? undefined : parse(String(value));
+  }
+  return {
+    bucket: option("bucket", (name) => Bucket.fromBucketName(stack, "ExistingBucket", name)),
+    prefix: option("prefix", String),
+    encryptionKey: option("encryptionKey", (arn) => Key.fromKeyArn(stack, "ExistingKey", arn)),
+    schedule: option("schedule", parseSchedule),
+    alertEmail: option("alertEmail", String),
+    concurrency: option("concurrency", Number),
+  };
+}
+
+function parseSchedule(text: string): ScheduleExpression | false {
+  if (text === "off" || text === "false") return false;
+  if (/^(rate|cron|at)\(.+\)$/.test(text)) return ScheduleExpression.expression(text);
+  throw new Error(`schedule must be like "rate(6 hours)", "cron(0 3 * * ? *)" or "off", not "${text}"`);
+}

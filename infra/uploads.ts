@@ -1,0 +1,42 @@
+import { Rule } from "aws-cdk-lib/aws-events";
+import { LambdaFunction } from "aws-cdk-lib/aws-events-targets";
+import { Construct } from "constructs";
+import type { Alerts } from "./alerts.ts";
+import { bundledFunction } from "./bundled-function.ts";
+import type { Inputs } from "./inputs.ts";
+
+const INPUT_SUFFIXES = [".in", ".txt", ".in.gz", ".txt.gz", ".zip"];
+
+interface UploadsProps {
+  readonly inputs: Inputs;
+  readonly alerts: Alerts;
+  readonly concurrency?: number;
+}
+
+/** Hands each uploaded input to the on-upload function. */
+export class Uploads extends Construct {
+  constructor(scope: Construct, id: string, { inputs, alerts, concurrency }: UploadsProps) {
+    super(scope, id);
+    const onUpload = bundledFunction(this, "on-upload", {
+      // As near to two vCPUs as the quota of a new account allows.
+      memorySize: 3008,
+      reservedConcurrentExecutions: concurrency,
+      deadLetterQueue: alerts.failureQueue,
+    });
+    inputs.admit(onUpload);
+
+    inputs.bucket.enableEventBridgeNotification();
+    new Rule(this, "Rule", {
+      eventPattern: {
+        source: ["aws.s3"],
+        detailType: ["Object Created"],
+        detail: {
+          bucket: { name: [inputs.bucket.bucketName] },
+          // The values of a field are alternatives, so the prefix and *.out.zip are left to the handler.
+          object: { key: INPUT_SUFFIXES.map((suffix) => ({ suffix: { "equals-ignore-case": suffix } })) },
+        },
+      },
+      targets: [new LambdaFunction(onUpload, { deadLetterQueue: alerts.failureQueue })],
+    });
+  }
+}
