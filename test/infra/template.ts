@@ -1,0 +1,62 @@
+import { App, Stack } from "aws-cdk-lib";
+import { Template } from "aws-cdk-lib/assertions";
+import { FireEscape } from "../../infra/index.ts";
+
+/** The resources of one construct, in an app without feature flags. */
+export function synthesize(propsFor = (_stack) => ({})) {
+  const stack = new Stack(new App(), "Test");
+  new FireEscape(stack, "Judge", propsFor(stack));
+  return resourcesOf(Template.fromStack(stack).toJSON());
+}
+
+/** A template's resources as a list, with each reference spelled out as `<LogicalId>` or `<LogicalId.Attribute>`. */
+export function resourcesOf(template) {
+  const spelledOut = JSON.parse(JSON.stringify(template.Resources), (_key, value) => {
+    if (value?.Ref) return value.Ref === "AWS::Partition" ? "aws" : `<${value.Ref}>`;
+    if (value?.["Fn::GetAtt"]) return `<${value["Fn::GetAtt"].join(".")}>`;
+    if (value?.["Fn::Join"]) return value["Fn::Join"][1].join(value["Fn::Join"][0]);
+    return value;
+  });
+  return Object.entries(spelledOut).map(([id, { Properties, ...rest }]) => ({ id, ...rest, ...Properties }));
+}
+
+export function all(resources, type, idPart = "") {
+  return resources.filter(({ Type, id }) => Type === `AWS::${type}` && id.includes(idPart));
+}
+
+export function only(resources, type, idPart = "") {
+  const found = all(resources, type, idPart);
+  if (found.length !== 1) throw new Error(`${found.length} resources are a ${type} named *${idPart}*`);
+  return found[0];
+}
+
+export function functionNamed(resources, name) {
+  return only(resources, "Lambda::Function", name.replace("-", ""));
+}
+
+export function definitionOf(resources) {
+  return JSON.parse(only(resources, "StepFunctions::StateMachine").DefinitionString);
+}
+
+/** The statements of every policy on a role, which is given as its spelled-out ARN. */
+export function statementsOf(resources, roleArn) {
+  return all(resources, "IAM::Policy")
+    .filter(({ Roles }) => Roles.includes(roleArn.replace(".Arn>", ">")))
+    .flatMap(({ PolicyDocument }) => PolicyDocument.Statement);
+}
+
+/** Whether the role's statements allow an action without a condition, by IAM's rules for wildcards. */
+export function allows(resources, roleArn, action, resource) {
+  return statementsOf(resources, roleArn).some(
+    ({ Effect, Action, Resource, Condition }) =>
+      Effect === "Allow" && !Condition && anyMatches(Action, action) && anyMatches(Resource, resource),
+  );
+}
+
+function anyMatches(patterns, text) {
+  const wildcards = { "*": ".*", "?": "." };
+  return [patterns].flat().some((pattern) => {
+    const source = pattern.replace(/\$\{(.)\}|\W/g, (token, literal) => wildcards[token] ?? `\\${literal ?? token}`);
+    return new RegExp(`^${source}$`, "s").test(text);
+  });
+}
