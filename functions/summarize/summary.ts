@@ -1,0 +1,50 @@
+import { type Outcome, STATUSES, type Status } from "../../lib/pipeline/outcome.ts";
+import type { Batch } from "./batches.ts";
+
+const MAX_EXAMPLES = 100;
+
+/** The counts cover the whole run. The lists hold the first examples. */
+export interface Summary {
+  totals: Record<Status, number>;
+  problems: Outcome[];
+  batches: number;
+  failedBatches: { count: number; causes: string[] };
+  unfinished: { count: number; keys: string[] };
+}
+
+export async function summarize(batches: AsyncIterable<Batch>): Promise<Summary> {
+  const summary: Summary = {
+    totals: { solved: 0, current: 0, invalid: 0, agrees: 0, disagrees: 0, skipped: 0, gone: 0, failed: 0 },
+    problems: [],
+    batches: 0,
+    failedBatches: { count: 0, causes: [] },
+    unfinished: { count: 0, keys: [] },
+  };
+  for await (const { Items, reports = [], failure } of batches) {
+    summary.batches++;
+    for (const { totals, problems } of reports) {
+      for (const status of STATUSES) summary.totals[status] += totals[status];
+      keepFirst(summary.problems, problems);
+    }
+    if (failure !== undefined) {
+      summary.failedBatches.count++;
+      keepFirst(summary.failedBatches.causes, [failure]);
+    }
+    const keys = Items.map((item) => (typeof item === "string" ? item : item.Key));
+    summary.unfinished.count += keys.length;
+    keepFirst(summary.unfinished.keys, keys);
+  }
+  return summary;
+}
+
+export function problemCount({ totals }: Summary): number {
+  return totals.invalid + totals.disagrees + totals.failed;
+}
+
+export function needsAttention(summary: Summary): boolean {
+  return problemCount(summary) + summary.failedBatches.count + summary.unfinished.count > 0;
+}
+
+function keepFirst<T>(examples: T[], more: T[]): void {
+  examples.push(...more.slice(0, MAX_EXAMPLES - examples.length));
+}
