@@ -4,6 +4,7 @@ import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { Function as LambdaFunction } from "aws-cdk-lib/aws-lambda";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import { Construct } from "constructs";
+import { asFolder } from "../lib/pipeline/names.ts";
 import { privateBucket } from "./private-bucket.ts";
 
 const RESULT_NAMES = ["*.out", "*.err", "*.out.zip"];
@@ -29,7 +30,7 @@ export class Inputs extends Construct {
     if (Token.isUnresolved(prefix)) {
       throw new Error("prefix must be a plain string, not a value that is only known at deployment");
     }
-    this.prefix = !prefix || prefix.endsWith("/") ? (prefix ?? "") : `${prefix}/`;
+    this.prefix = asFolder(prefix ?? "");
     this.bucket = bucket ?? this.createBucket(encryptionKey);
     this.encryptionKey = encryptionKey ?? bucket?.encryptionKey;
   }

@@ -1,6 +1,11 @@
 import { App, Stack } from "aws-cdk-lib";
 import { Template } from "aws-cdk-lib/assertions";
+import { CloudAssembly } from "aws-cdk-lib/cx-api";
+import { afterAll } from "vitest";
 import { FireEscape } from "../../infra/index.ts";
+
+// The CDK removes its folders when the process exits, but vitest ends a worker before that.
+afterAll(() => CloudAssembly.cleanupTemporaryDirectories());
 
 /** The resources of one construct, in an app without feature flags. */
 export function synthesize(propsFor = (_stack) => ({})) {

@@ -1,0 +1,99 @@
+import { execFile } from "node:child_process";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { App, Validations } from "aws-cdk-lib";
+import { Template } from "aws-cdk-lib/assertions";
+import { AwsSolutionsChecks } from "cdk-nag";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { fireEscapeStack } from "../../infra/stack.ts";
+import { all, definitionOf, functionNamed, only, resourcesOf } from "./template.ts";
+
+const everyOption = {
+  bucket: "shared",
+  prefix: "year=2026",
+  encryptionKey: "arn:aws:kms:eu-west-1:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab",
+  schedule: "rate(6 hours)",
+  alertEmail: "judges@example.com",
+  concurrency: "5",
+};
+
+const stackWith = (context) => fireEscapeStack(new App({ context }));
+
+/** Runs the built app in an empty folder, with no credentials or other settings in its environment. */
+async function runApp(args, env = {}) {
+  const cwd = await mkdtemp(join(tmpdir(), "fire-escape-synth-"));
+  onTestFinished(() => rm(cwd, { recursive: true }));
+  await promisify(execFile)(process.execPath, [join(import.meta.dirname, "../../dist/cdk-app.js"), ...args], {
+    cwd,
+    env,
+  });
+  return JSON.parse(await readFile(join(cwd, env.CDK_OUTDIR ?? "cdk.out", "FireEscape.template.json"), "utf8"));
+}
+
+describe("the built app", { timeout: 60_000 }, () => {
+  test("takes every option from -c, and names the bucket in an output", async () => {
+    const template = await runApp(Object.entries(everyOption).flatMap(([name, value]) => ["-c", `${name}=${value}`]));
+    const resources = resourcesOf(template);
+    expect(template.Outputs.BucketName.Value).toBe("shared");
+    expect(functionNamed(resources, "on-upload")).toMatchObject({
+      Environment: { Variables: { INPUT_PREFIX: "year=2026/" } },
+      ReservedConcurrentExecutions: 5,
+    });
+    expect(JSON.stringify(only(resources, "IAM::Policy", "sweep"))).toContain(everyOption.encryptionKey);
+    expect(definitionOf(resources).States["Sweep every batch"].MaxConcurrency).toBe(5);
+    expect(only(resources, "Scheduler::Schedule").ScheduleExpression).toBe("rate(6 hours)");
+    expect(only(resources, "SNS::Subscription")).toMatchObject({ Protocol: "email", Endpoint: "judges@example.com" });
+  });
+
+  test("takes its context and its folder from the CDK's command line when that runs it", async () => {
+    const template = await runApp([], { CDK_OUTDIR: "assembly", CDK_CONTEXT_JSON: '{"schedule":"off"}' });
+    expect(all(resourcesOf(template), "Scheduler::Schedule")).toEqual([]);
+  });
+});
+
+describe("the stack", { timeout: 60_000 }, () => {
+  test("takes false and numbers from cdk.json", () => {
+    const resources = resourcesOf(Template.fromStack(stackWith({ schedule: false, concurrency: 3 })).toJSON());
+    expect(all(resources, "Scheduler::Schedule")).toEqual([]);
+    expect(functionNamed(resources, "on-upload").ReservedConcurrentExecutions).toBe(3);
+  });
+
+  test.each([
+    [{ schedule: "daily" }, /rate\(6 hours\).*not "daily"/],
+    [{ concurrency: "many" }, /whole number/],
+    [{ bucket: "shared" }, /needs a prefix/],
+  ])("refuses %j", (context, message) => {
+    expect(() => stackWith(context)).toThrow(message);
+  });
+
+  test.each([
+    ["no option", {}],
+    ["every option", everyOption],
+    ["a key for its own bucket", { encryptionKey: everyOption.encryptionKey }],
+  ])("passes cdk-nag's AwsSolutions pack with %s", (_name, context) => {
+    const stack = stackWith(context);
+    Template.fromStack(stack);
+    expect(new AwsSolutionsChecks().validateScope(stack).violations).toEqual([]);
+  });
+
+  test("makes only the exceptions that cdk-nag needs, each with a reason", () => {
+    const stack = stackWith({});
+    Template.fromStack(stack);
+    const exceptions = stack.node
+      .findAll()
+      .flatMap(({ node }) => node.metadata)
+      .filter(
+        ({ type, data }) =>
+          type === Validations.ACKNOWLEDGED_RULES_METADATA_KEY && /AwsSolutions/.test(Object.keys(data)),
+      );
+    const ruleOf = (id) => /AwsSolutions-\w+/.exec(id)[0];
+    const excepted = new Set(exceptions.map(({ data }) => ruleOf(Object.keys(data)[0])));
+    for (const { data } of exceptions) expect(Object.values(data)).toEqual([expect.stringMatching(/\w+ .+\.$/)]);
+
+    for (const { data } of exceptions) delete data[Object.keys(data)[0]];
+    const { violations } = new AwsSolutionsChecks().validateScope(stack);
+    expect(new Set(violations.map(({ ruleName }) => ruleOf(ruleName)))).toEqual(excepted);
+  });
+});
