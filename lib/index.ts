@@ -1,0 +1,2 @@
+export { InputError, type InputErrorCode } from "./puzzle/input-error.ts";
+export { solveStream, solveText } from "./puzzle/solve.ts";

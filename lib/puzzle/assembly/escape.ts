@@ -1,0 +1,43 @@
+// Chooses how to answer. Every shortcut is exact: where its argument does not hold, it leaves the case undecided.
+import { height, IMPOSSIBLE, personX, personY, UNDECIDED, width } from "./building";
+import { crossEmptyRoom } from "./empty-room";
+import { searchBox } from "./search";
+
+/**
+ * Searches ever larger boxes around the person as if each were the whole building.
+ *
+ * Fire from outside a box only adds danger, so a person who cannot leave the box cannot leave the building.
+ * In t seconds the person and a fire together cover 2t cells, so an escape within half the radius stands too.
+ */
+function searchNearby(): i32 {
+  for (let radius = 24; ; radius *= 4) {
+    const left = max(0, personX - radius) & ~7;
+    const top = max(0, personY - radius);
+    const columns = min(width, personX + radius + 1) - left;
+    const rows = min(height, personY + radius + 1) - top;
+    // Attempts that fail must stay a small part of the whole search.
+    if (columns * rows * 16 > width * height) break;
+    const time = searchBox(left, top, columns, rows);
+    if (time === IMPOSSIBLE || 2 * time <= radius) return time;
+  }
+  return UNDECIDED;
+}
+
+/** The answer if a shortcut gives it, else UNDECIDED. */
+export function tryShortcuts(): i32 {
+  if (personX === 0 || personY === 0 || personX === width - 1 || personY === height - 1) return 1;
+  // In a small building, looking for a shortcut costs as much as the search.
+  if (width * height < 1024) return UNDECIDED;
+  const time = searchNearby();
+  return time === UNDECIDED ? crossEmptyRoom() : time;
+}
+
+/** The person must not be on the edge. */
+export function searchAll(): i32 {
+  return searchBox(0, 0, width, height);
+}
+
+export function escapeTime(): i32 {
+  const time = tryShortcuts();
+  return time === UNDECIDED ? searchAll() : time;
+}

@@ -1,0 +1,42 @@
+export type Format = "5427" | "4179" | "11624";
+
+/** The symbols of a file, which also decide the order of its sizes. */
+export interface Symbols {
+  readonly person: string;
+  readonly fire: string;
+  readonly widthFirst: boolean;
+}
+
+export const AT_AND_STAR: Symbols = { person: "@", fire: "*", widthFirst: true };
+export const J_AND_F: Symbols = { person: "J", fire: "F", widthFirst: false };
+
+export function formatOf(symbols: Symbols, hasCount: boolean): Format {
+  if (symbols === AT_AND_STAR) return "5427";
+  return hasCount ? "11624" : "4179";
+}
+
+export function sizeOrder(symbols: Symbols): string {
+  return symbols.widthFirst ? "width and height" : "rows and columns";
+}
+
+export interface CellSymbol {
+  readonly kind: "wall" | "floor" | "fire" | "person";
+  /** Absent for walls and floor, which all formats share. */
+  readonly symbols: Symbols | undefined;
+}
+
+const cellSymbols: (CellSymbol | undefined)[] = Array(128).fill(undefined);
+for (const [characters, kind, symbols] of [
+  ["#", "wall", undefined],
+  [".", "floor", undefined],
+  ["*", "fire", AT_AND_STAR],
+  ["@", "person", AT_AND_STAR],
+  ["Ff", "fire", J_AND_F],
+  ["Jj", "person", J_AND_F],
+] as const) {
+  for (const character of characters) cellSymbols[character.charCodeAt(0)] = { kind, symbols };
+}
+
+export function cellSymbol(codePoint: number): CellSymbol | undefined {
+  return cellSymbols[codePoint];
+}

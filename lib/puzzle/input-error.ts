@@ -1,0 +1,69 @@
+import { printable } from "./wording.ts";
+
+export type InputErrorCode =
+  | "empty"
+  | "not-text"
+  | "bad-header"
+  | "bad-cell"
+  | "bad-row"
+  | "bad-person"
+  | "bad-count"
+  | "too-large"
+  | "not-strict"
+  | "mismatch";
+
+/** Where a fault is, as far as that applies. All count from 1, and columns count characters. */
+export interface Position {
+  line?: number | undefined;
+  column?: number | undefined;
+  case?: number | undefined;
+}
+
+interface Details extends Position {
+  excerpt?: string | undefined;
+  fix?: string | undefined;
+}
+
+/**
+ * The input is at fault, so trying again cannot help.
+ *
+ * @example
+ * try {
+ *   solveText("1\n3 1\n.@x\n");
+ * } catch (error) {
+ *   if (error instanceof InputError) console.log(error.code, error.line, error.column); // bad-cell 3 3
+ * }
+ */
+export class InputError extends Error {
+  override readonly name = "InputError";
+  readonly code: InputErrorCode;
+  declare readonly line?: number;
+  declare readonly column?: number;
+  declare readonly case?: number;
+  /** The text around the fault, made printable. A second line may point at it. */
+  declare readonly excerpt?: string;
+  /** What to do about it, where that is known. */
+  declare readonly fix?: string;
+
+  constructor(code: InputErrorCode, message: string, details: Details = {}) {
+    super(message);
+    this.code = code;
+    Object.assign(this, Object.fromEntries(Object.entries(details).filter(([, value]) => value !== undefined)));
+  }
+}
+
+/** The packing is at fault, and not the text in it. */
+export class BrokenPacking extends InputError {
+  constructor(kind: "gzip" | "zip", reason: string) {
+    super("not-text", `this is a broken ${kind} file: ${reason}`, { fix: "Pack it and copy it again." });
+  }
+}
+
+/** `a.in:7:4: case 2: message`, then the excerpt and the fix on lines of their own. */
+export function describeFault(name: string, fault: Details & { message: string }): string {
+  const place = [printable(name), fault.line, fault.column].filter((part) => part !== undefined).join(":");
+  const lines = [`${place}: ${fault.case === undefined ? "" : `case ${fault.case}: `}${printable(fault.message)}`];
+  if (fault.excerpt) lines.push(...fault.excerpt.split("\n").map((line) => `    ${line}`));
+  if (fault.fix) lines.push(`  ${fault.fix}`);
+  return lines.join("\n");
+}

@@ -1,0 +1,74 @@
+import type { Worker } from "node:worker_threads";
+import { kernelModule, type PackedBuilding } from "./kernel.ts";
+
+// Enough to keep the thread busy while the main one searches a building itself.
+const MOST_WAITING = 4;
+const MOST_WAITING_BYTES = 8 * 2 ** 20;
+
+// As text, so that a bundle needs no second file. It only copies a building into its own kernel and searches it.
+const PROGRAM = `
+import("node:worker_threads").then(({ parentPort, workerData }) => {
+  const kernel = new WebAssembly.Instance(workerData).exports;
+  parentPort.on("message", ({ width, height, personX, personY, planes }) => {
+    kernel.setShape(width, height);
+    kernel.setPerson(personX, personY);
+    new Uint8Array(kernel.memory.buffer).set(planes, kernel.FLOOR.value);
+    parentPort.postMessage(kernel.searchAll());
+  });
+  parentPort.postMessage("ready");
+});`;
+
+interface Search {
+  bytes: number;
+  resolve(time: number): void;
+  reject(error: Error): void;
+}
+
+/** A second thread, shared by all files in the process. It keeps the process alive only while it has work. */
+class SearchThread {
+  readonly #waiting: Search[] = [];
+  #worker: Worker | undefined;
+  #isStarted = false;
+
+  /** False until the thread runs, which takes a while, and for ever where it cannot or has only one core. */
+  get hasRoom(): boolean {
+    const bytes = this.#waiting.reduce((sum, search) => sum + search.bytes, 0);
+    return this.#worker !== undefined && this.#waiting.length < MOST_WAITING && bytes < MOST_WAITING_BYTES;
+  }
+
+  start(): void {
+    if (this.#isStarted) return;
+    this.#isStarted = true;
+    // Without the thread, callers search by themselves.
+    this.#launch().catch(() => {});
+  }
+
+  search(building: PackedBuilding): Promise<number> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ bytes: building.planes.length, resolve, reject });
+      this.#worker?.ref();
+      this.#worker?.postMessage(building, [building.planes.buffer]);
+    });
+  }
+
+  async #launch(): Promise<void> {
+    const [{ availableParallelism }, { Worker }] = await Promise.all([
+      import("node:os"),
+      import("node:worker_threads"),
+    ]);
+    if (availableParallelism() < 2) return;
+    const worker = new Worker(PROGRAM, { eval: true, workerData: kernelModule(), execArgv: [], env: {} });
+    worker.on("message", (message: number | "ready") => {
+      if (message === "ready") this.#worker = worker;
+      else this.#waiting.shift()?.resolve(message);
+      if (this.#waiting.length === 0) worker.unref();
+    });
+    worker.on("error", (error: Error) => {
+      this.#worker = undefined;
+      for (const search of this.#waiting.splice(0)) search.reject(error);
+    });
+    worker.unref();
+  }
+}
+
+export const searchThread = new SearchThread();
