@@ -1,0 +1,60 @@
+const INPUT = /(\.(in|txt)(\.gz)?|\.zip)$/i;
+const RESULT = /\.(out|ans|err|out\.zip)$/i;
+
+export interface ResultNames {
+  answers: string;
+  error: string;
+}
+
+export function baseName(key: string): string {
+  return key.slice(key.lastIndexOf("/") + 1);
+}
+
+/** The prefix as a folder, so that `tests` never covers `tests2/`. */
+export function asFolder(prefix: string): string {
+  return prefix === "" || prefix.endsWith("/") ? prefix : `${prefix}/`;
+}
+
+export function isHidden(path: string): boolean {
+  return /(^|\/)(\.|(__MACOSX|node_modules)(\/|$))/i.test(path);
+}
+
+/** Holds whatever the user asks for. `path` starts below the folder that they named. */
+export function isNeverInput(path: string): boolean {
+  return path === "" || path.endsWith("/") || RESULT.test(path) || isHidden(path);
+}
+
+export function isInput(path: string): boolean {
+  return INPUT.test(path) && !isNeverInput(path);
+}
+
+export function isInputBelow(prefix: string, key: string): boolean {
+  const folder = asFolder(prefix);
+  return key.startsWith(folder) && isInput(key.slice(folder.length));
+}
+
+export function isArchive(key: string): boolean {
+  return /\.zip$/i.test(key);
+}
+
+/** Such a file may well be a README, or a file of answers. */
+export function isTextName(key: string): boolean {
+  return /\.txt(\.gz)?$/i.test(key);
+}
+
+export function resultNames(key: string): ResultNames {
+  if (isArchive(key)) return { answers: `${key.slice(0, -".zip".length)}.out.zip`, error: `${key}.err` };
+  const stem = key.replace(/\.in(\.gz)?$/i, "").replace(/(?<=\.txt)\.gz$/i, "");
+  return { answers: `${stem}.out`, error: `${stem}.err` };
+}
+
+/** The answers that a test set may bring along for an input: ours by name, and `.ans` in their place. */
+export function answerNames(key: string): string[] {
+  const { answers } = resultNames(key);
+  return [answers, answers.replace(/out$/, "ans")];
+}
+
+/** What a result's name has in common with its input's. */
+export function stemOfResult(key: string): string {
+  return key.replace(RESULT, "");
+}

@@ -1,0 +1,26 @@
+import { needsAttention, type Outcome, STATUSES, type Status } from "./outcome.ts";
+
+const MOST_PROBLEMS = 100;
+// A batch's report must fit into a state of 256 KiB, beside its unfinished keys and the reports of its reruns.
+const MOST_PROBLEM_BYTES = 32 * 1024;
+
+export interface SweepReport {
+  totals: Record<Status, number>;
+  /** The first outcomes that need attention. */
+  problems: Outcome[];
+  /** The keys that there was no time for. */
+  unfinished: string[];
+}
+
+export function sweepReport(outcomes: Outcome[], unfinished: string[]): SweepReport {
+  const totals = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
+  const problems: Outcome[] = [];
+  let bytes = "[]".length;
+  for (const outcome of outcomes) {
+    totals[outcome.status]++;
+    if (!needsAttention(outcome) || problems.length === MOST_PROBLEMS) continue;
+    bytes += Buffer.byteLength(`${JSON.stringify(outcome)},`);
+    if (bytes <= MOST_PROBLEM_BYTES) problems.push(outcome);
+  }
+  return { totals, problems, unfinished };
+}

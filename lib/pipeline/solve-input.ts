@@ -1,0 +1,29 @@
+import { InputError } from "../puzzle/input-error.ts";
+import { Allowance, Answering, OverLimit } from "./answering.ts";
+import { firstMismatch } from "./compare.ts";
+import { refusalOf } from "./error-file.ts";
+import type { Finding, Job } from "./job.ts";
+import { baseName, isArchive } from "./names.ts";
+import { faultOf } from "./outcome.ts";
+import { isSomethingElse } from "./something-else.ts";
+
+export async function solveInput(job: Job): Promise<Finding> {
+  const { input, limit } = job;
+  try {
+    return isArchive(input.key) ? await (await import("./zip/solve-zip.ts")).solveZip(job) : await solveFile(job);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (await isSomethingElse(input.key, input)) return { status: "skipped" };
+    return { ...refusalOf(input.key, [faultOf(error)]), limit: error instanceof OverLimit ? limit : undefined };
+  }
+}
+
+async function solveFile({ input, theirAnswers, limit, writeAnswers }: Job): Promise<Finding> {
+  const answers = new Answering(input, new Allowance(limit));
+  if (!theirAnswers) {
+    await writeAnswers(answers);
+    return { status: "solved", cases: answers.cases };
+  }
+  const mismatch = await firstMismatch(answers, [{ name: baseName(theirAnswers.key), content: theirAnswers }]);
+  return mismatch ? refusalOf(input.key, [faultOf(mismatch)]) : { status: "agrees", cases: answers.cases };
+}

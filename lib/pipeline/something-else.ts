@@ -1,0 +1,26 @@
+import { isBlank } from "../puzzle/characters.ts";
+import { decode } from "../puzzle/decode.ts";
+import { BrokenPacking, InputError } from "../puzzle/input-error.ts";
+import { isOnlyCells } from "../puzzle/text-line.ts";
+import { collect } from "./bytes.ts";
+import { isTextName } from "./names.ts";
+import type { Content } from "./store.ts";
+
+const HEAD_BYTES = 64 * 1024;
+
+/** True if a file that was refused was plainly never meant as test data, such as README.txt. */
+export async function isSomethingElse(name: string, content: Content): Promise<boolean> {
+  if (!isTextName(name)) return false;
+  try {
+    const head = (await collect(decode(content.read()), HEAD_BYTES)).toString();
+    return !head.split(/[\r\n]/).some((line) => isOnlyCells(withoutBlanks(line)));
+  } catch (error) {
+    // Nobody can tell what a file holds that cannot be unpacked.
+    if (error instanceof InputError) return !(error instanceof BrokenPacking);
+    throw error;
+  }
+}
+
+function withoutBlanks(line: string): string {
+  return [...line].filter((character) => !isBlank(character.codePointAt(0) as number)).join("");
+}

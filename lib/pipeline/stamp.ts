@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import { baseName, stemOfResult } from "./names.ts";
+import type { Fault } from "./outcome.ts";
+
+/** Later formats may add fields. They keep these, with the same meaning. */
+const STAMP_FORMAT = 1;
+
+/** Raise it whenever an input could get another answer or refusal than before. Every result is then made again. */
+export const SOLVER_VERSION = 1;
+
+// S3 takes 2 KB of metadata, and a character can take 12 bytes here.
+const MOST_CHARACTERS = { message: 200, member: 200 };
+const MOST_BYTES = 1800;
+
+/** What a result was made from. docs/guarantees.md describes the stored form. */
+export interface Stamp {
+  solver: number;
+  /** A hash of the input's base name. */
+  name: string;
+  /** What the input's name adds to the result's stem, by which the input can be found from the result. */
+  ending: string;
+  /** The input's version. */
+  version: string;
+  /** In an error: its first fault, so that a later run need not read the file. */
+  fault?: Fault | undefined;
+  /** In a mismatch: the version of the answers that were compared. */
+  compared?: string | undefined;
+  /** In an error that a run with a higher limit would not give: the limit, in bytes. */
+  limit?: number | undefined;
+}
+
+export function nameHash(key: string): string {
+  return createHash("sha256").update(baseName(key)).digest("hex").slice(0, 16);
+}
+
+export function stampFor(input: { key: string; version: string }, resultKey: string): Stamp {
+  const ending = input.key.slice(stemOfResult(resultKey).length);
+  return { solver: SOLVER_VERSION, name: nameHash(input.key), ending, version: input.version };
+}
+
+/** One line of ASCII, in the form of a URL's query. */
+export function encodeStamp({ fault, ...stamp }: Stamp): string {
+  for (let share = 1; ; share /= 2) {
+    const details = fault && {
+      code: fault.code,
+      line: fault.line,
+      column: fault.column,
+      case: fault.case,
+      message: shortened(fault.message, share * MOST_CHARACTERS.message),
+      member: fault.member && shortened(fault.member, share * MOST_CHARACTERS.member),
+    };
+    const fields = Object.entries({ format: STAMP_FORMAT, ...stamp, ...details });
+    const given = fields.flatMap(([name, value]): [string, string][] =>
+      value === undefined ? [] : [[name, `${value}`]],
+    );
+    const encoded = new URLSearchParams(given).toString();
+    if (encoded.length <= MOST_BYTES || share < 0.1) return encoded;
+  }
+}
+
+function shortened(text: string, characters: number): string {
+  return text.length > characters ? `${text.slice(0, characters)}…` : text;
+}
+
+/** A damaged stamp gives one that fits no input, so its result is made again. */
+export function decodeStamp(encoded: string): Stamp {
+  const fields = new URLSearchParams(encoded);
+  const text = (name: string): string | undefined => fields.get(name) ?? undefined;
+  const number = (name: string): number | undefined => (fields.has(name) ? Number(fields.get(name)) : undefined);
+  const code = text("code");
+  const details = { line: number("line"), column: number("column"), case: number("case"), member: text("member") };
+  const given = Object.entries(details).filter(([, value]) => value !== undefined);
+  return {
+    solver: number("solver") ?? 0,
+    name: text("name") ?? "",
+    ending: text("ending") ?? "",
+    version: text("version") ?? "",
+    fault: code === undefined ? undefined : { code, ...Object.fromEntries(given), message: text("message") ?? "" },
+    compared: text("compared"),
+    limit: number("limit"),
+  };
+}

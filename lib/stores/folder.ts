@@ -1,0 +1,130 @@
+import { createHash } from "node:crypto";
+import { closeSync, linkSync, renameSync, rmSync, type Stats, unlinkSync, writeFileSync } from "node:fs";
+import type { Stamp } from "../pipeline/stamp.ts";
+import { Changed, type Entry, type Listed, type Store, type StoredResult, throwIfStopped } from "../pipeline/store.ts";
+import type { Bytes } from "../puzzle/decode.ts";
+import { breathe } from "./file-bytes.ts";
+import { fileEntry, readVersion, statsOf, versionOf } from "./folder-entry.ts";
+import { codeOf, diskFault } from "./folder-faults.ts";
+import { ledgerOf, openDraft, readStamp, removeAbandonedDrafts, removeStamp, writeStamp } from "./folder-ledger.ts";
+import { walk } from "./folder-walk.ts";
+
+interface FileResult extends StoredResult {
+  /** Of its content, if it has a stamp. */
+  readonly digest?: string | undefined;
+}
+
+interface FolderOptions {
+  signal?: AbortSignal | undefined;
+  /** Remove the drafts of killed runs from each folder that is looked at. */
+  tidy?: boolean;
+}
+
+/** The local disk. Keys are paths. */
+export class FolderStore implements Store {
+  readonly #signal: AbortSignal | undefined;
+  readonly #tidied: Set<string> | undefined;
+
+  constructor({ signal, tidy }: FolderOptions = {}) {
+    this.#signal = signal;
+    this.#tidied = tidy ? new Set() : undefined;
+  }
+
+  async look(path: string): Promise<Entry | undefined> {
+    await breathe();
+    throwIfStopped(this.#signal);
+    const stats = statsOf(path);
+    return stats?.isFile() ? fileEntry(path, stats, this.#signal) : undefined;
+  }
+
+  async lookAtResult(path: string): Promise<FileResult | undefined> {
+    this.#tidyOnce(ledgerOf(path));
+    const stats = statsOf(path);
+    if (!stats) return undefined;
+    const entry = fileEntry(path, stats, this.#signal);
+    if (!stats.isFile()) return { ...entry, stamp: undefined };
+    const digest = await this.#digestOf(path, stats);
+    try {
+      const stamp = readStamp(path, digest);
+      // Another run may have replaced the result and removed this stamp since the digest was taken.
+      if (!stamp) throwIfChanged(path, entry);
+      return { ...entry, stamp, digest: stamp && digest };
+    } catch (error) {
+      throw diskFault(error, `read the stamp of ${path}`);
+    }
+  }
+
+  list(folder: string): AsyncIterable<Listed> {
+    return walk(folder);
+  }
+
+  async write(path: string, body: Bytes, stamp: Stamp, replacing: FileResult | undefined): Promise<void> {
+    let draftPath: string | undefined;
+    try {
+      const draft = openDraft(path);
+      draftPath = draft.path;
+      const digest = await fill(draft.descriptor, body);
+      throwIfChanged(path, replacing);
+      writeStamp(path, digest, stamp, digest === replacing?.digest);
+      if (replacing) renameSync(draft.path, path);
+      else moveWithoutReplacing(draft.path, path);
+      if (replacing?.digest && replacing.digest !== digest) removeStamp(path, replacing.digest);
+    } catch (error) {
+      if (draftPath) rmSync(draftPath, { force: true });
+      throw diskFault(error, `write ${path}`);
+    }
+  }
+
+  async remove(result: FileResult): Promise<void> {
+    try {
+      throwIfChanged(result.key, result);
+      unlinkSync(result.key);
+      if (result.digest) removeStamp(result.key, result.digest);
+    } catch (error) {
+      throw diskFault(error, `remove ${result.key}`);
+    }
+  }
+
+  async #digestOf(path: string, stats: Stats): Promise<string> {
+    const hash = createHash("sha256");
+    for await (const chunk of readVersion(path, stats, undefined, this.#signal)) hash.update(chunk);
+    return hash.digest("hex");
+  }
+
+  #tidyOnce(ledger: string): void {
+    if (!this.#tidied || this.#tidied.has(ledger)) return;
+    this.#tidied.add(ledger);
+    removeAbandonedDrafts(ledger);
+  }
+}
+
+/** Writes and closes the file, and returns the digest of its content. */
+async function fill(descriptor: number, body: Bytes): Promise<string> {
+  const hash = createHash("sha256");
+  try {
+    for await (const chunk of body) {
+      writeFileSync(descriptor, chunk);
+      hash.update(chunk);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+  return hash.digest("hex");
+}
+
+function throwIfChanged(path: string, seen: Entry | undefined): void {
+  const stats = statsOf(path);
+  if ((stats && versionOf(stats)) !== seen?.version) throw new Changed(path);
+}
+
+function moveWithoutReplacing(from: string, to: string): void {
+  try {
+    linkSync(from, to);
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") throw error;
+    // Some file systems have no hard links.
+    renameSync(from, to);
+    return;
+  }
+  unlinkSync(from);
+}
