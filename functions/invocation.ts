@@ -1,0 +1,55 @@
+// What on-upload and sweep have in common: their settings, their deadline and their log.
+import { setMaxListeners } from "node:events";
+import type { Context } from "aws-lambda";
+import { jsonLine } from "../lib/pipeline/json-line.ts";
+import { isInputBelow } from "../lib/pipeline/names.ts";
+import { needsAttention, type Outcome } from "../lib/pipeline/outcome.ts";
+import { reconcile } from "../lib/pipeline/reconcile.ts";
+import { S3Store } from "../lib/stores/s3.ts";
+
+export const CONCURRENCY = 8;
+// At Lambda's network speed, this much takes under a third of the longest run.
+const MOST_INPUT_BYTES = 20e9;
+// Time to abort unfinished uploads and to return.
+const RESERVE_MS = { least: 1000, most: 20_000 };
+
+export type Clock = Partial<Pick<Context, "getRemainingTimeInMillis">>;
+
+export function isOurInput(key: string): boolean {
+  return isInputBelow(process.env.INPUT_PREFIX ?? "", key);
+}
+
+export class Invocation {
+  readonly #stop = new AbortController();
+  readonly #remaining: () => number;
+  readonly #reserve: number;
+  readonly #timer: NodeJS.Timeout | undefined;
+
+  constructor(context: Clock | undefined) {
+    this.#remaining = () => context?.getRemainingTimeInMillis?.() ?? Number.POSITIVE_INFINITY;
+    // Each request in flight listens.
+    setMaxListeners(0, this.#stop.signal);
+    const time = this.#remaining();
+    this.#reserve = Math.min(Math.max(time / 4, RESERVE_MS.least), RESERVE_MS.most);
+    if (time < 2 ** 31) this.#timer = setTimeout(() => this.#runOutOfTime(), Math.max(0, time - this.#reserve));
+  }
+
+  /** Once time is nearly up, the outcome is `failed` with the code `stopped`. */
+  reconcile(bucket: string, key: string): Promise<Outcome> {
+    if (this.#remaining() <= this.#reserve) this.#runOutOfTime();
+    return reconcile(new S3Store(bucket, this.#stop.signal), key, { limit: MOST_INPUT_BYTES });
+  }
+
+  end(): void {
+    clearTimeout(this.#timer);
+  }
+
+  #runOutOfTime(): void {
+    this.#stop.abort("the function is out of time");
+  }
+}
+
+export function log(bucket: string, outcome: Outcome): void {
+  const level = outcome.status === "failed" ? "ERROR" : needsAttention(outcome) ? "WARN" : "INFO";
+  console.log(jsonLine({ level, bucket, ...outcome }));
+}

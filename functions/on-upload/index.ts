@@ -1,0 +1,31 @@
+import { inParallel, Turns } from "../../lib/pipeline/batch.ts";
+import { jsonLine } from "../../lib/pipeline/json-line.ts";
+import type { Outcome } from "../../lib/pipeline/outcome.ts";
+import { isCurableByRetry } from "../../lib/pipeline/store.ts";
+import { type Clock, CONCURRENCY, Invocation, isOurInput, log } from "../invocation.ts";
+import { type Upload, type UploadEvent, uploadsIn } from "./uploads.ts";
+
+export async function handler(event: UploadEvent, context?: Clock): Promise<{ outcomes: Outcome[] }> {
+  const uploads = uploadsIn(event);
+  const [invocation, turns] = [new Invocation(context), new Turns()];
+  const outcomes: Outcome[] = [];
+  for await (const outcome of inParallel(uploads, CONCURRENCY, (upload) => answer(upload, invocation, turns))) {
+    if (outcome) outcomes.push(outcome);
+  }
+  invocation.end();
+  // Throwing makes Lambda retry, which cures an outage but never a bad file.
+  const curable = outcomes.filter(({ status, error }) => status === "failed" && isCurableByRetry(error?.code ?? ""));
+  if (curable.length > 0) throw new Error(`${curable.length} of ${outcomes.length} failed: ${jsonLine(curable[0])}`);
+  return { outcomes };
+}
+
+async function answer({ bucket, keys }: Upload, invocation: Invocation, turns: Turns): Promise<Outcome | undefined> {
+  let outcome: Outcome | undefined;
+  for (const key of keys.filter(isOurInput)) {
+    const next = await turns.take(key, () => invocation.reconcile(bucket, key));
+    if (!outcome || next.status !== "gone") outcome = next;
+    if (next.status !== "gone") break;
+  }
+  if (outcome) log(bucket, outcome);
+  return outcome;
+}
