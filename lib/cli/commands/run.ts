@@ -1,0 +1,73 @@
+import { inParallel, Turns } from "../../pipeline/batch.ts";
+import { faultOf, type Outcome } from "../../pipeline/outcome.ts";
+import { reconcile } from "../../pipeline/reconcile.ts";
+import { type Found, isWanted, type Target } from "../../pipeline/target.ts";
+import { printable } from "../../puzzle/wording.ts";
+import { UsageError } from "../exit.ts";
+import { Interruption } from "../interruption.ts";
+import { Reporter } from "../reporter.ts";
+import { s3Address, targetsOf } from "../targets.ts";
+
+interface RunOptions {
+  json?: boolean;
+  force?: boolean;
+  dryRun?: boolean;
+  watch?: boolean;
+  include?: string[];
+  concurrency: number;
+}
+
+export async function run(args: string[], options: RunOptions): Promise<number> {
+  if (options.watch && args.some(s3Address)) {
+    throw new UsageError("--watch is for local files; in a bucket, the deployed function answers each upload");
+  }
+  const interruption = new Interruption();
+  const { signal } = interruption;
+  const targets = await targetsOf(args, { signal, tidy: !options.dryRun });
+  const isIncluded = options.include && (await matcher(options.include));
+  const reporter = new Reporter({ json: options.json, progress: !options.watch });
+  const turns = new Turns();
+
+  async function* inputsAmong(files: AsyncIterable<Found> | Iterable<Found>): AsyncGenerator<Found, void> {
+    for await (const found of files) {
+      if (signal.aborted) return;
+      if (isWanted(found, isIncluded)) yield found;
+    }
+  }
+
+  async function answer({ store, address }: Target, files: AsyncIterable<Found> | Iterable<Found>): Promise<void> {
+    const work = async ({ key, fault }: Found): Promise<Outcome> =>
+      fault
+        ? { input: key, status: "failed", error: faultOf(fault) }
+        : turns.take(key, () => reconcile(store, key, options));
+    for await (const outcome of inParallel(inputsAmong(files), options.concurrency, work)) {
+      if (outcome.error?.code === "stopped") continue;
+      const result = outcome.result && { result: address(outcome.result) };
+      await reporter.add({ ...outcome, input: address(outcome.input), ...result });
+    }
+  }
+
+  // Before the first pass, so that nothing slips through between the two.
+  const changes = options.watch ? await (await import("../watch.ts")).watch(targets, signal) : undefined;
+  for (const target of targets) {
+    const before = reporter.inputs;
+    await answer(target, target.files());
+    if (reporter.inputs === before && !signal.aborted) reporter.tell(`${printable(target.name)}: no inputs`);
+  }
+  if (changes) {
+    reporter.tell("Watching for changes. Press Ctrl-C to stop.");
+    for await (const { target, files } of changes) await answer(target, files);
+  }
+  const remark =
+    signal.aborted && !changes ? " (interrupted)" : options.dryRun ? " (dry run: nothing was written)" : "";
+  const exitStatus = reporter.finish(remark);
+  return interruption.exitStatus ?? exitStatus;
+}
+
+/** As in .gitignore, a glob without a slash applies to the base name in any folder. */
+async function matcher(globs: string[]): Promise<(path: string) => boolean> {
+  if (globs.includes("")) throw new UsageError("--include needs a glob, such as '*.dat'");
+  const { default: picomatch } = await import("picomatch");
+  const anywhere = globs.map((glob) => (glob.includes("/") ? glob : `**/${glob}`));
+  return picomatch(anywhere, { nocase: true });
+}

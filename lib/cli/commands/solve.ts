@@ -1,0 +1,18 @@
+import { decode } from "../../puzzle/decode.ts";
+import { describeFault, InputError } from "../../puzzle/input-error.ts";
+import { solveDecoded } from "../../puzzle/solve.ts";
+import { Exit } from "../exit.ts";
+import { openInput } from "../input-file.ts";
+import { print, tell } from "../terminal.ts";
+
+export async function solve(path: string | undefined): Promise<number> {
+  const { name, bytes } = openInput(path);
+  try {
+    for await (const answers of solveDecoded(decode(bytes))) await print(answers);
+    return Exit.ok;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    tell(describeFault(name, error));
+    return Exit.faultyInput;
+  }
+}

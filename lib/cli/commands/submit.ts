@@ -1,0 +1,53 @@
+import { inParallel, Turns } from "../../pipeline/batch.ts";
+import { asFolder, baseName, isInput } from "../../pipeline/names.ts";
+import type { Outcome } from "../../pipeline/outcome.ts";
+import { reconcile } from "../../pipeline/reconcile.ts";
+import { remoteSolver } from "../../pipeline/remote-solver.ts";
+import { FolderStore } from "../../stores/folder.ts";
+import { S3Store } from "../../stores/s3.ts";
+import { UsageError } from "../exit.ts";
+import { localPath } from "../input-file.ts";
+import { Interruption } from "../interruption.ts";
+import { Reporter } from "../reporter.ts";
+import { asKey, s3Address } from "../targets.ts";
+
+const CONCURRENCY = 8;
+
+export async function submit(args: string[], options: { timeout: number; json?: boolean }): Promise<number> {
+  const destination = s3Address(args.at(-1) ?? "");
+  const paths = args.slice(0, -1).map(asKey);
+  if (!destination || paths.length === 0) throw new UsageError("expected one or more files, then s3://bucket/prefix");
+  checkFiles(paths);
+
+  const interruption = new Interruption();
+  const { signal } = interruption;
+  const local = new FolderStore({ signal, tidy: true });
+  const remote = {
+    store: new S3Store(destination.bucket, signal),
+    folder: asFolder(destination.prefix),
+    address: (key: string): string => `s3://${destination.bucket}/${key}`,
+    timeoutSeconds: options.timeout,
+  };
+  const turns = new Turns();
+  const work = (path: string): Promise<Outcome> =>
+    turns.take(baseName(path), () => reconcile(local, path, { solver: remoteSolver(remote) }));
+
+  const reporter = new Reporter(options);
+  for await (const outcome of inParallel(paths, CONCURRENCY, work)) {
+    if (outcome.error?.code !== "stopped") await reporter.add(outcome);
+  }
+  const exitStatus = reporter.finish();
+  return interruption.exitStatus ?? exitStatus;
+}
+
+function checkFiles(paths: string[]): void {
+  const names = new Set<string>();
+  for (const path of paths) {
+    const name = baseName(path);
+    if (localPath(path) !== "file") throw new UsageError(`${path} is not a file; pack a folder as a zip to submit it`);
+    if (!isInput(name))
+      throw new UsageError(`${path}: the function only answers *.in, *.txt, either with .gz, and *.zip`);
+    if (names.has(name)) throw new UsageError(`two files are named ${name}, and one would replace the other`);
+    names.add(name);
+  }
+}

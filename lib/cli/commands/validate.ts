@@ -1,0 +1,22 @@
+import { strictly } from "../../inspect/strict.ts";
+import { drain } from "../../pipeline/bytes.ts";
+import { decode } from "../../puzzle/decode.ts";
+import { describeFault, InputError } from "../../puzzle/input-error.ts";
+import { solveDecoded } from "../../puzzle/solve.ts";
+import { openInput } from "../input-file.ts";
+import { tell } from "../terminal.ts";
+
+// Fixed by the problem package format.
+const [VALID, INVALID] = [42, 43];
+
+export async function validate(path: string | undefined): Promise<number> {
+  const { name, bytes } = openInput(path);
+  try {
+    await strictly(bytes, (input) => drain(solveDecoded(decode(input))));
+    return VALID;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    tell(describeFault(name, error));
+    return INVALID;
+  }
+}

@@ -1,0 +1,44 @@
+import { closeSync, fstatSync, openSync, statSync } from "node:fs";
+import type { Bytes } from "../puzzle/decode.ts";
+import { fileBytes } from "../stores/file-bytes.ts";
+import { isMissing, reasonOf } from "../stores/folder-faults.ts";
+import { UsageError } from "./exit.ts";
+
+export interface InputFile {
+  /** For messages. */
+  name: string;
+  bytes: Bytes;
+}
+
+/** The file of a command that reads one. Without a path, or with `-`, it is standard input. */
+export function openInput(path: string | undefined): InputFile {
+  if (path === undefined || path === "-") {
+    // Reading a pipe or a terminal directly can block signals, or fail while it is empty.
+    return { name: "<stdin>", bytes: fstatSync(0).isFile() ? fileBytes(0) : process.stdin };
+  }
+  if (path.startsWith("s3://")) throw new UsageError(`${path}: this command reads local files; run and check read S3`);
+  if (localPath(path) === "folder") throw new UsageError(`${path} is a folder; this command reads one file`);
+  return { name: path, bytes: readFile(path) };
+}
+
+export function localPath(path: string): "file" | "folder" | "other" {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other";
+  } catch (error) {
+    if (isMissing(error)) throw new UsageError(`${path}: no such file or folder`);
+    throw new Error(`could not look at ${path}: ${reasonOf(error)}`);
+  }
+}
+
+async function* readFile(path: string): Bytes {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, "r");
+    yield* fileBytes(descriptor);
+  } catch (error) {
+    throw new Error(`could not read ${path}: ${reasonOf(error)}`);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}

@@ -1,0 +1,28 @@
+import { setMaxListeners } from "node:events";
+import { constants } from "node:os";
+
+/** Turns Ctrl-C into a signal, so that work in hand can clear up. A second one ends the process at once. */
+export class Interruption {
+  readonly #controller = new AbortController();
+  #exitStatus: number | undefined;
+
+  constructor() {
+    for (const name of ["SIGINT", "SIGTERM"] as const) {
+      process.once(name, () => {
+        this.#exitStatus = 128 + constants.signals[name];
+        this.#controller.abort("interrupted");
+      });
+    }
+    // Each request in flight listens.
+    setMaxListeners(0, this.signal);
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  /** The status that a shell expects, if there was an interruption. */
+  get exitStatus(): number | undefined {
+    return this.#exitStatus;
+  }
+}

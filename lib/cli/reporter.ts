@@ -1,0 +1,83 @@
+import { jsonLine } from "../pipeline/json-line.ts";
+import { describeFaultOf, type Outcome } from "../pipeline/outcome.ts";
+import { counted, grouped, printable } from "../puzzle/wording.ts";
+import { Exit, exitFor } from "./exit.ts";
+import { ClosedPipe, type Colour, painted, print, tell } from "./terminal.ts";
+
+const PROGRESS_MS = 200;
+const COLOUR_OF: Record<string, Colour> = {
+  solved: "green",
+  agrees: "green",
+  invalid: "red",
+  disagrees: "red",
+  failed: "red",
+  unanswered: "yellow",
+};
+
+/** Prints outcomes as they come, with progress on a terminal, and the totals at the end. */
+export class Reporter {
+  readonly #isJson: boolean;
+  readonly #totals = new Map<string, number>();
+  readonly #progress: NodeJS.Timeout | undefined;
+  #isProgressShown = false;
+  #inputs = 0;
+  #exitStatus: number = Exit.ok;
+
+  constructor({ json, progress = true }: { json?: boolean | undefined; progress?: boolean }) {
+    this.#isJson = json === true;
+    if (progress && process.stderr.isTTY && process.env.TERM !== "dumb") {
+      this.#progress = setInterval(() => this.#showProgress(), PROGRESS_MS).unref();
+    }
+  }
+
+  get inputs(): number {
+    return this.#inputs;
+  }
+
+  async add(outcome: Outcome<string>): Promise<void> {
+    this.#inputs++;
+    this.#totals.set(outcome.status, (this.#totals.get(outcome.status) ?? 0) + 1);
+    this.#exitStatus = Math.max(this.#exitStatus, exitFor(outcome));
+    if (process.stdout.isTTY) this.#hideProgress();
+    await print(`${this.#isJson ? jsonLine(outcome) : lineFor(outcome)}\n`).catch((error: unknown) => {
+      // The results matter more than the list of them, and the exit status must still tell.
+      if (!(error instanceof ClosedPipe)) throw error;
+    });
+    if (outcome.error && !this.#isJson) this.tell(describeFaultOf(outcome.input, outcome.error));
+  }
+
+  tell(line: string): void {
+    this.#hideProgress();
+    tell(line);
+  }
+
+  /** Prints the totals, and returns the exit status. */
+  finish(remark = ""): number {
+    clearInterval(this.#progress);
+    this.#hideProgress();
+    if (this.#inputs > 0) tell(this.#summary() + remark);
+    return this.#exitStatus;
+  }
+
+  #summary(): string {
+    const totals = [...this.#totals].map(([status, count]) => `${grouped(count)} ${status}`);
+    return `${counted(grouped(this.#inputs), "input")}${totals.length > 0 ? ": " : ""}${totals.join(", ")}`;
+  }
+
+  #showProgress(): void {
+    process.stderr.write(`\r\x1b[K${`${this.#summary()} so far`.slice(0, (process.stderr.columns || 80) - 1)}`);
+    this.#isProgressShown = true;
+  }
+
+  #hideProgress(): void {
+    if (this.#isProgressShown) process.stderr.write("\r\x1b[K");
+    this.#isProgressShown = false;
+  }
+}
+
+function lineFor({ input, status, result, cases }: Outcome<string>): string {
+  const label = painted(status.padEnd(10), COLOUR_OF[status] ?? "dim", process.stdout);
+  const relation = status === "agrees" ? "=" : "→";
+  const target = result === undefined ? "" : ` ${relation} ${printable(result)}`;
+  return `${label} ${printable(input)}${target}${cases === undefined ? "" : ` (${counted(grouped(cases), "case")})`}`;
+}

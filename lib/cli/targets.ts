@@ -1,0 +1,82 @@
+import { sep } from "node:path";
+import { asFolder, baseName } from "../pipeline/names.ts";
+import type { Store, StoreFault } from "../pipeline/store.ts";
+import type { Found, Target } from "../pipeline/target.ts";
+import { FolderStore } from "../stores/folder.ts";
+import { UsageError } from "./exit.ts";
+import { localPath } from "./input-file.ts";
+
+interface TargetOptions {
+  signal?: AbortSignal;
+  tidy?: boolean;
+}
+
+export function s3Address(argument: string): { bucket: string; prefix: string } | undefined {
+  if (!argument.startsWith("s3://")) return undefined;
+  const [, bucket, prefix = ""] = /^s3:\/\/([\w.-]+)(?:\/(.*))?$/s.exec(argument) ?? [];
+  if (!bucket) throw new UsageError(`${argument}: expected s3://bucket or s3://bucket/prefix`);
+  return { bucket, prefix };
+}
+
+export function asKey(path: string): string {
+  return path.replaceAll(sep, "/");
+}
+
+/** Checks every argument before any work starts. */
+export async function targetsOf(args: string[], options: TargetOptions = {}): Promise<Target[]> {
+  const folders = new FolderStore(options);
+  const targets: Target[] = [];
+  for (const name of args) {
+    const address = s3Address(name);
+    targets.push(address ? await bucketTarget(name, address, options.signal) : localTarget(name, folders));
+  }
+  return targets;
+}
+
+function localTarget(name: string, store: Store): Target {
+  const kind = localPath(name);
+  if (kind === "other") throw new UsageError(`${name} is neither a file nor a folder; solve reads pipes`);
+  const key = asKey(name);
+  const folder = asFolder(key).replace(/^\.\/$/, "");
+  return {
+    name,
+    store,
+    address: (key) => key,
+    async *files() {
+      if (kind === "file") yield named(key);
+      else yield* below(store, folder);
+    },
+  };
+}
+
+async function bucketTarget(
+  name: string,
+  { bucket, prefix }: { bucket: string; prefix: string },
+  signal: AbortSignal | undefined,
+): Promise<Target> {
+  const store = new (await import("../stores/s3.ts")).S3Store(bucket, signal);
+  const folder = asFolder(prefix);
+  return {
+    name,
+    store,
+    address: (key) => `s3://${bucket}/${key}`,
+    async *files() {
+      try {
+        if (prefix !== folder && (await store.look(prefix))) yield named(prefix);
+        yield* below(store, folder);
+      } catch (fault) {
+        yield { ...named(prefix), fault: fault as StoreFault };
+      }
+    },
+  };
+}
+
+function named(key: string): Found {
+  return { key, path: baseName(key), isNamed: true };
+}
+
+async function* below(store: Store, folder: string): AsyncGenerator<Found, void> {
+  for await (const listed of store.list(folder)) {
+    yield { ...listed, path: listed.key.slice(folder.length), isNamed: false };
+  }
+}

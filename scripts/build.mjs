@@ -1,0 +1,87 @@
+// Compiles the kernel, then writes the library, the command line, the construct and the functions to dist/.
+import { execFileSync } from "node:child_process";
+import { chmodSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import manifest from "../package.json" with { type: "json" };
+import { buildKernel } from "./build-kernel.mjs";
+import { licencesOf } from "./licences.mjs";
+import { BUILD_RECORD, sourceDigest } from "./sources.mjs";
+
+const FUNCTIONS = ["on-upload", "sweep", "summarize"];
+// Each is a file of its own beside the command line, which only pays for it when it needs it.
+const HEAVY_PACKAGES = ["@aws-sdk/client-s3", "chokidar", "iconv-lite", "p-map", "picomatch", "yauzl", "yazl"];
+
+/** @type {string[]} */
+const bundledFiles = [];
+
+/** @param {import("esbuild").BuildOptions} options */
+async function bundle(options) {
+  const common = { bundle: true, target: "node20", mainFields: ["module", "main"], ...options };
+  const { metafile } = await build({ platform: "node", logLevel: "warning", ...common, metafile: true });
+  bundledFiles.push(...Object.keys(metafile.inputs));
+}
+
+/** @param {string} name */
+const vendorPath = (name) => `vendor/${name.split("/").at(-1)}`;
+
+/** @type {import("esbuild").Plugin} */
+const loadWhenNeeded = {
+  name: "load-when-needed",
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(${HEAVY_PACKAGES.join("|")})$`) }, ({ path }) => ({
+      path: `./${vendorPath(path)}.js`,
+      external: true,
+    }));
+    // Commander loads this for a feature that we do not use, and it takes a tenth of Node's start-up.
+    build.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      importer.includes("commander") ? { path, namespace: "lazy" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "lazy" }, () => ({
+      contents: 'exports.spawn = (...args) => require("child_process").spawn(...args);',
+    }));
+  },
+};
+
+const digest = sourceDigest();
+await buildKernel();
+await Promise.all([
+  bundle({ entryPoints: ["lib/index.ts"], outfile: "dist/index.mjs", format: "esm" }),
+  // CommonJS, because Node starts it several milliseconds sooner.
+  bundle({
+    entryPoints: ["lib/cli/main.ts"],
+    outfile: "dist/cli.js",
+    define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
+    supported: { "dynamic-import": false },
+    minifyWhitespace: true,
+    plugins: [loadWhenNeeded],
+  }),
+  bundle({
+    entryPoints: HEAVY_PACKAGES.map((name) => ({ in: name, out: vendorPath(name) })),
+    outdir: "dist",
+    supported: { "dynamic-import": false },
+    minifyWhitespace: true,
+  }),
+  bundle({
+    entryPoints: { cdk: "infra/index.ts", "cdk-app": "infra/app.ts" },
+    outdir: "dist",
+    packages: "external",
+    define: { "import.meta.dirname": "__dirname" },
+  }),
+  bundle({
+    entryPoints: FUNCTIONS.map((name) => `functions/${name}/index.ts`),
+    outdir: "dist/functions",
+    outExtension: { ".js": ".mjs" },
+    format: "esm",
+    minifyWhitespace: true,
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+    },
+  }),
+]);
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "scripts/tsconfig.types.json"], {
+  stdio: "inherit",
+});
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(bundledFiles));
+chmodSync("dist/cli.js", 0o755);
+writeFileSync(BUILD_RECORD, digest);
