@@ -1,0 +1,35 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "./cli.ts";
+
+function pairsIn(folder) {
+  const inputs = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".in")) : [];
+  return inputs.map((name) => ({
+    name,
+    path: join(folder, name),
+    input: readFileSync(join(folder, name)),
+    answers: readFileSync(join(folder, name.replace(/in$/, "ans")), "utf8"),
+  }));
+}
+
+/** Ordinary files that are not clean, with their answers. */
+export const forms = pairsIn(join(ROOT, "test/cases/forms"));
+
+/** Cases that people published. They are not ours to ship, so this is empty unless they lie beside the checkout. */
+export const published = pairsIn(join(ROOT, "../shared/cases/public"));
+
+/** Files to refuse. `expected` holds the fields that the error must have, and `words` are in its message. */
+export const invalid = readFileSync(join(ROOT, "test/cases/invalid/EXPECTED.tsv"), "utf8")
+  .trim()
+  .split("\n")
+  .slice(1)
+  .map((row) => {
+    const [name, code, line, column, number, words] = row.split("\t");
+    const position = Object.entries({ line, column, case: number }).filter(([, value]) => value !== "-");
+    return {
+      name,
+      input: readFileSync(join(ROOT, "test/cases/invalid", name)),
+      expected: { code, ...Object.fromEntries(position.map(([field, value]) => [field, Number(value)])) },
+      words: words === "-" ? [] : words.split(" "),
+    };
+  });
