@@ -49,7 +49,7 @@ export interface PackedBuilding {
 
 const MOST_IDLE = 16;
 // Memory never shrinks, so a kernel that a huge building has grown is not kept.
-const MOST_IDLE_BYTES = 32 * 2 ** 20;
+const MOST_IDLE_BYTES = 48 * 2 ** 20;
 const idle: Kernel[] = [];
 let compiled: object | undefined;
 

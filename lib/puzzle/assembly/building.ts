@@ -1,8 +1,9 @@
-// The building in hand, as two planes of one bit per cell. Each row starts on a new byte.
+// The building in hand, as two planes of one bit per cell. Each row starts on a new byte, and the bits after its
+// last cell mean nothing.
 //
-// Memory: | answers | input | floor plane | fire plane | scratch space of the search |
+// Memory: | static data | answers | input | floor plane | fire plane | scratch space of the search |
 
-export const ANSWERS: usize = 1 << 10;
+export const ANSWERS: usize = 1 << 12;
 export const INPUT: usize = 1 << 18;
 // The input holds the widest row there can be. Pages that are never touched cost nothing.
 export const FLOOR: usize = INPUT + 26_000_000;

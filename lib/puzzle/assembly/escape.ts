@@ -2,6 +2,7 @@
 import { height, IMPOSSIBLE, personX, personY, UNDECIDED, width } from "./building";
 import { crossEmptyRoom } from "./empty-room";
 import { searchBox } from "./search";
+import { crossSmallRoom, SMALL_SIDE } from "./small-room";
 
 /**
  * Searches ever larger boxes around the person as if each were the whole building.
@@ -26,8 +27,7 @@ function searchNearby(): i32 {
 /** The answer if a shortcut gives it, else UNDECIDED. */
 export function tryShortcuts(): i32 {
   if (personX === 0 || personY === 0 || personX === width - 1 || personY === height - 1) return 1;
-  // In a small building, looking for a shortcut costs as much as the search.
-  if (width * height < 1024) return UNDECIDED;
+  if (max(width, height) <= SMALL_SIDE) return crossSmallRoom();
   const time = searchNearby();
   return time === UNDECIDED ? crossEmptyRoom() : time;
 }

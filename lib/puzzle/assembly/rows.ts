@@ -31,7 +31,7 @@ export function takeRows(start: usize, end: usize, firstRow: i32): i32 {
   const wallBytes = i8x16.splat(0x23);
   const floorBytes = i8x16.splat(0x2e);
   const fireBytes = i8x16.splat(i8(fireSymbol));
-  const fireAllowed = fireSymbol < 0 ? 0 : 0xffff;
+  const fireAllowed = i8x16.splat(fireSymbol < 0 ? 0 : -1);
   let row = start;
   let y = firstRow;
 
@@ -43,18 +43,22 @@ export function takeRows(start: usize, end: usize, firstRow: i32): i32 {
     let x = 0;
     for (; x < columns; x += 16, out += 2) {
       const cells = v128.load(row + x);
-      const inRow = (1 << min(columns - x, 16)) - 1;
-      const fire = i8x16.bitmask(i8x16.eq(cells, fireBytes)) & fireAllowed;
-      let floor = i8x16.bitmask(i8x16.eq(cells, floorBytes));
-      const others = inRow & ~(floor | fire | i8x16.bitmask(i8x16.eq(cells, wallBytes)));
-      if (others) {
-        const at = x + ctz(others);
-        if (others & (others - 1) || i32(load<u8>(row + at)) !== personSymbol || max(personX, foundPerson) >= 0) break;
-        foundPerson = at;
-        floor |= others;
+      const isFloor = i8x16.eq(cells, floorBytes);
+      const isFire = v128.and(i8x16.eq(cells, fireBytes), fireAllowed);
+      let floor = i8x16.bitmask(isFloor);
+      const known = i8x16.bitmask(v128.or(v128.or(isFloor, isFire), i8x16.eq(cells, wallBytes)));
+      if (known !== 0xffff) {
+        const others = ~known & ((1 << min(columns - x, 16)) - 1);
+        if (others) {
+          const at = x + ctz(others);
+          if (others & (others - 1) || i32(load<u8>(row + at)) !== personSymbol || max(personX, foundPerson) >= 0)
+            break;
+          foundPerson = at;
+          floor |= others;
+        }
       }
-      store<u16>(out, floor & inRow);
-      store<u16>(out + toFire, fire & inRow);
+      store<u16>(out, floor);
+      store<u16>(out + toFire, i8x16.bitmask(isFire));
     }
     if (x < columns) break;
     if (foundPerson >= 0) setPerson(foundPerson, y);

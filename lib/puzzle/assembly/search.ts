@@ -2,71 +2,93 @@
 // The fire moves first, so it wins a tie. It need not enter the person's cells: whatever it could reach through
 // one of them, the person reaches sooner.
 import { FLOOR, IMPOSSIBLE, personX, personY, planeBytes, reserve, rowBytes } from "./building";
-import { exitsReached, NARROW, resetExits, spread } from "./spread";
-import { append, ENTRY, EXITS, FREE, gather, LEFT, REACHED, TILE, TOP } from "./tiles";
+import { ENTRY, exitsReached, FREE, FREE_EXIT, prepareSteps, resetExits, spread, walkAlone } from "./spread";
+
+const NARROW_BYTES: usize = 3 * ENTRY;
+// The queue is moved back to its start once this much of it is spent, which keeps it in the cache.
+const SPENT_BYTES: usize = 1 << 14;
 
 /** The escape time from a box of the building, whose `left` is a multiple of 8. The person is inside its edge. */
 export function searchBox(left: i32, top: i32, columns: i32, rows: i32): i32 {
-  const across = usize(columns + 7) >> 3;
-  const down = usize(rows + 7) >> 3;
-  // Tiles without free cells surround the box, so that no step needs a bounds check.
-  const tileRow = (across + 1) * TILE;
-  const border = FLOOR + 2 * planeBytes;
-  const tiles = border + tileRow;
-  const frontBytes = (across * down + 5 * NARROW + 1) * ENTRY;
-  let fire = tiles + (down + 1) * tileRow;
-  reserve(fire + 3 * frontBytes + 8 * rowBytes);
-  let person = fire + frontBytes;
-  let spare = person + frontBytes;
-  let fireEnd = fire;
-  let exitsLeft = 0;
+  // A row of walls above and below, and a wall after each row, so that no step needs a bounds check.
+  const stride = usize(columns + 1);
+  const cells = FLOOR + 2 * planeBytes + stride;
+  const cellsEnd = cells + usize(rows) * stride;
+  const queue = (cellsEnd + stride + 31) & ~15;
+  reserve(queue + ENTRY * usize(columns * rows + 4));
 
-  for (let tile = border; tile < tiles; tile += TILE) {
-    clear(tile);
-    clear(tile + (down + 1) * tileRow);
+  let end = queue;
+  for (let y = 0; y < rows; y++) {
+    end = unpackRow(FLOOR + (top + y) * rowBytes + (left >> 3), columns, cells + usize(y) * stride, end);
   }
-  for (let y = 0; y < rows; y += 8) {
-    const inRows = u64(-1) >> (8 * max(0, y + 8 - rows));
-    const edgeRows = (y === 0 ? TOP : 0) | (y + 8 >= rows ? TOP << (8 * (rows - 1 - y)) : 0);
-    let tile = tiles + usize(y >> 3) * tileRow;
-    for (let x = 0; x < columns; x += 8, tile += TILE) {
-      const inBox = inRows & (LEFT * (0xff >> max(0, x + 8 - columns)));
-      const edge = edgeRows | (x === 0 ? LEFT : 0) | (x + 8 >= columns ? LEFT << (columns - 1 - x) : 0);
-      const at = FLOOR + (top + y) * rowBytes + ((left + x) >> 3);
-      const free = gather(at, rowBytes) & inBox;
-      store<u64>(tile, free, FREE);
-      store<u64>(tile, 0, REACHED);
-      store<u64>(tile, edge, EXITS);
-      exitsLeft += i32(popcnt(free & edge));
-      fireEnd = append(fireEnd, tile, gather(at + planeBytes, rowBytes) & inBox);
-    }
-    clear(tile);
-  }
+  memory.fill(cells - stride, 0, stride);
+  memory.fill(cellsEnd, 0, stride);
+  const exits =
+    markExits(cells, 1, columns) +
+    markExits(cellsEnd - stride, 1, columns) +
+    markExits(cells + stride, stride, rows - 2) +
+    markExits(cells + 2 * stride - 2, stride, rows - 2);
 
-  const startTile = tiles + usize((personY - top) >> 3) * tileRow + usize((personX - left) >> 3) * TILE;
-  const start = u64(1) << (8 * ((personY - top) & 7) + (personX & 7));
-  store<u64>(startTile, load<u64>(startTile, FREE) ^ start, FREE);
-  let personEnd = append(person, startTile, start);
-
-  for (let time = 2; exitsLeft > 0 && personEnd > person; time++) {
-    resetExits();
-    if (fireEnd > fire) {
-      const burnt = fire;
-      fireEnd = spread(fire, fireEnd, spare, tileRow);
-      fire = spare;
-      spare = burnt;
-      exitsLeft -= exitsReached;
-      resetExits();
-    }
-    const passed = person;
-    personEnd = spread(person, personEnd, spare, tileRow);
-    person = spare;
-    spare = passed;
-    if (exitsReached) return time;
-  }
-  return IMPOSSIBLE;
+  const start = cells + usize(personY - top) * stride + usize(personX - left);
+  store<u8>(start, 0);
+  store<usize>(end, start);
+  prepareSteps(stride);
+  return race(queue, end, end + ENTRY, stride, exits);
 }
 
-function clear(tile: usize): void {
-  v128.store(tile, i64x2.splat(0));
+/** Turns a row's floor bits into bytes, and queues its fires. Returns the queue's new end. */
+function unpackRow(bits: usize, columns: i32, row: usize, queueEnd: usize): usize {
+  const fireBits = bits + planeBytes;
+  const bitOfLane = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 1, 2, 4, 8, 16, 32, 64, -128);
+  const byteOfLane = i8x16(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1);
+  for (let x = 0; x < columns; x += 16) {
+    const floor = v128.and(i8x16.swizzle(v128.load32_zero(bits + (x >> 3)), byteOfLane), bitOfLane);
+    v128.store(row + x, i8x16.min_u(floor, i8x16.splat(FREE)));
+  }
+  store<u8>(row + columns, 0);
+  let end = queueEnd;
+  for (let x = 0; x < columns; x += 64) {
+    let fires = load<u64>(fireBits + (x >> 3)) & (u64(-1) >> max(0, x + 64 - columns));
+    for (; fires; fires &= fires - 1, end += ENTRY) store<usize>(end, row + x + usize(ctz(fires)));
+  }
+  return end;
+}
+
+/** Marks the free ones among `count` cells of the edge, and returns their number. */
+function markExits(first: usize, step: usize, count: i32): i32 {
+  let exits = 0;
+  for (let cell = first, left = count; left > 0; cell += step, left--) {
+    const free = load<u8>(cell);
+    store<u8>(cell, free * FREE_EXIT);
+    exits += free;
+  }
+  return exits;
+}
+
+/** The queue holds the fire's front, then the person's. The race ends when no exit or no place for the person is left. */
+function race(queue: usize, fireEnd: usize, queueEnd: usize, stride: usize, exits: i32): i32 {
+  let fire = queue;
+  let person = fireEnd;
+  let end = queueEnd;
+  let exitsLeft = exits;
+  resetExits();
+  for (let time = 2; exitsLeft > 0 && end > person; time++) {
+    if (end - fire === ENTRY) time += walkAlone(person, stride);
+    const nextFire = end;
+    const isNarrow = end - fire <= NARROW_BYTES;
+    const nextPerson = inline.always(spread(fire, person, end, stride, isNarrow));
+    const burntExits = exitsReached;
+    end = inline.always(spread(person, nextFire, nextPerson, stride, isNarrow));
+    if (exitsReached > burntExits) return time;
+    exitsLeft = exits - burntExits;
+    fire = nextFire;
+    person = nextPerson;
+    if (fire - queue > SPENT_BYTES + 4 * (end - fire)) {
+      memory.copy(queue, fire, end - fire);
+      person -= fire - queue;
+      end -= fire - queue;
+      fire = queue;
+    }
+  }
+  return IMPOSSIBLE;
 }

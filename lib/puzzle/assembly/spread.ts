@@ -1,78 +1,103 @@
 // Moves a front, of the fire or of the person, on by one second.
-import { BOTTOM, CELLS, ENTRY, EXITS, FREE, LEFT, neighboursInTile, REACHED, RIGHT, TILE, TOP } from "./tiles";
+//
+// The search has a byte for each cell, and a front is a run of their addresses in a queue.
 
-/** A front of at most this many entries is taken to be in corridors. */
-export const NARROW: usize = 4;
+/** What a cell's byte holds until someone reaches it. Then it is 0, like a wall. */
+export const FREE: u8 = 0x01;
+export const FREE_EXIT: u8 = 0x11;
 
-/** Counts up, for the search to read and reset. */
+export const ENTRY: usize = 4;
+
+// For each set of free neighbours, as four bits, the steps to them in a row.
+const STEPS = memory.data(16 * 16, 16);
+let stepsStride: usize = 0;
+
+/** Counts up. The search reads and resets it. */
 export let exitsReached: i32 = 0;
 
 export function resetExits(): void {
   exitsReached = 0;
 }
 
-/** Notes that `cells` are reached, and lists their tile if they are the first in it. */
-function reach(end: usize, tile: usize, cells: u64): usize {
-  const before = load<u64>(tile, REACHED);
-  const fresh = cells & load<u64>(tile, FREE);
-  store<u64>(tile, before | fresh, REACHED);
-  store<usize>(end, tile);
-  return end + ENTRY * (usize(before === 0) & usize(fresh !== 0));
+export function prepareSteps(stride: usize): void {
+  if (stride === stepsStride) return;
+  stepsStride = stride;
+  for (let free: usize = 0; free < 16; free++) {
+    let at = STEPS + 16 * free;
+    store<usize>(at, 0 - stride);
+    at += ENTRY * (free & 1);
+    store<usize>(at, -1);
+    at += ENTRY * ((free >> 1) & 1);
+    store<usize>(at, 1);
+    at += ENTRY * ((free >> 2) & 1);
+    store<usize>(at, stride);
+  }
 }
 
-/** For wide fronts: no branch depends on the walls, and each tile is listed once. */
-function spreadWide(front: usize, frontEnd: usize, next: usize, tileRow: usize): usize {
-  let end = next;
+/** Queues the free neighbours of a front, and returns the queue's new end. */
+export function spread(front: usize, frontEnd: usize, queueEnd: usize, stride: usize, isNarrow: bool): usize {
+  return isNarrow
+    ? inline.always(spreadNarrow(front, frontEnd, queueEnd, stride))
+    : spreadWide(front, frontEnd, queueEnd, stride);
+}
+
+/** No branch depends on the walls, so irregular ones cost no more than open floor. */
+function spreadWide(front: usize, frontEnd: usize, queueEnd: usize, stride: usize): usize {
+  let end = queueEnd;
   for (let entry = front; entry < frontEnd; entry += ENTRY) {
-    const tile = load<usize>(entry);
-    const cells = load<u64>(entry, CELLS);
-    end = reach(end, tile - tileRow, cells << 56);
-    end = reach(end, tile - TILE, (cells & LEFT) << 7);
-    end = reach(end, tile, neighboursInTile(cells));
-    end = reach(end, tile + TILE, (cells & RIGHT) >> 7);
-    end = reach(end, tile + tileRow, cells >> 56);
-  }
-  for (let entry = next; entry < end; entry += ENTRY) {
-    const tile = load<usize>(entry);
-    take(entry, tile, load<u64>(tile, REACHED));
-    store<u64>(tile, 0, REACHED);
+    const left = load<usize>(entry) - 1;
+    const above = left - stride;
+    const below = left + stride;
+    // One bit for each free neighbour, and four bits higher one for each that is an exit.
+    const around =
+      u32(load<u8>(above, 1)) + 2 * u32(load<u8>(left)) + 4 * (u32(load<u8>(left, 2)) + 2 * u32(load<u8>(below, 1)));
+    store<u8>(above, 0, 1);
+    store<u8>(left, 0);
+    store<u8>(left, 0, 2);
+    store<u8>(below, 0, 1);
+    const free = around & 15;
+    v128.store(end, i32x4.add(v128.load32_splat(entry), v128.load(free << 4, STEPS)));
+    end += ENTRY * popcnt(free);
+    if (around > 15) exitsReached += popcnt(around >> 4);
   }
   return end;
 }
 
-function take(entry: usize, tile: usize, cells: u64): void {
-  store<u64>(entry, cells, CELLS);
-  store<u64>(tile, load<u64>(tile, FREE) ^ cells, FREE);
-  const exits = cells & load<u64>(tile, EXITS);
-  if (exits) exitsReached += i32(popcnt(exits));
+/** In a corridor each step waits for the last, and branches that can be predicted let the processor run ahead. */
+function spreadNarrow(front: usize, frontEnd: usize, queueEnd: usize, stride: usize): usize {
+  let end = queueEnd;
+  for (let entry = front; entry < frontEnd; entry += ENTRY) {
+    const cell = load<usize>(entry);
+    end = enter(enter(enter(enter(end, cell - stride), cell - 1), cell + 1), cell + stride);
+  }
+  return end;
 }
 
-function claim(end: usize, tile: usize, cells: u64): usize {
-  const fresh = cells & load<u64>(tile, FREE);
-  if (!fresh) return end;
-  store<usize>(end, tile);
-  take(end, tile, fresh);
+function enter(end: usize, cell: usize): usize {
+  const state = load<u8>(cell);
+  if (!state) return end;
+  if (state === FREE_EXIT) exitsReached++;
+  store<u8>(cell, 0);
+  store<usize>(end, cell);
   return end + ENTRY;
 }
 
-/** For corridors, where branches are predictable and skip most of the work. A tile may be listed twice. */
-function spreadNarrow(front: usize, frontEnd: usize, next: usize, tileRow: usize): usize {
-  let end = next;
-  for (let entry = front; entry < frontEnd; entry += ENTRY) {
-    const tile = load<usize>(entry);
-    const cells = load<u64>(entry, CELLS);
-    end = claim(end, tile, neighboursInTile(cells));
-    if (cells & TOP) end = claim(end, tile - tileRow, cells << 56);
-    if (cells & BOTTOM) end = claim(end, tile + tileRow, cells >> 56);
-    if (cells & LEFT) end = claim(end, tile - TILE, (cells & LEFT) << 7);
-    if (cells & RIGHT) end = claim(end, tile + TILE, (cells & RIGHT) >> 7);
+/**
+ * Walks the only cell of the only front down a straight corridor, up to its next opening or exit. With the fire out
+ * and no other way to go, each of these steps is all that a second of the search would do. Returns how many.
+ */
+export function walkAlone(entry: usize, stride: usize): i32 {
+  let cell = load<usize>(entry);
+  const isAcross = (load<u8>(cell - stride) | load<u8>(cell + stride)) === 0;
+  const axis: usize = isAcross ? 1 : stride;
+  const side = isAcross ? stride : 1;
+  const step: usize = load<u8>(cell - axis) ? 0 - axis : axis;
+  if (load<u8>(cell - step)) return 0;
+  let steps = 0;
+  for (; load<u8>(cell + step) === FREE && (load<u8>(cell - side) | load<u8>(cell + side)) === 0; steps++) {
+    cell += step;
+    store<u8>(cell, 0);
   }
-  return end;
-}
-
-/** Writes the following front to `next` and returns its end. `tileRow` is the size of a row of tiles. */
-export function spread(front: usize, frontEnd: usize, next: usize, tileRow: usize): usize {
-  return frontEnd - front <= NARROW * ENTRY
-    ? spreadNarrow(front, frontEnd, next, tileRow)
-    : spreadWide(front, frontEnd, next, tileRow);
+  store<usize>(entry, cell);
+  return steps;
 }
