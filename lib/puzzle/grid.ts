@@ -66,6 +66,12 @@ export class Grid {
     return this.#firstRow ? this.#firstRow.length === this.#width && !this.#oddRow : this.#symbols !== undefined;
   }
 
+  /** How many cells of this row the kernel can store. The first row may turn out to be of either size. */
+  get #rowRoom(): number {
+    if (this.#rows === 0) return Math.max(this.#width, this.#height);
+    return this.#rows < this.#height ? this.#width : 0;
+  }
+
   useSymbols(symbols: Symbols | undefined): void {
     const { first, second } = this.#sizes;
     const widthFirst = symbols?.widthFirst ?? this.#firstRow?.length !== second;
@@ -83,6 +89,14 @@ export class Grid {
     return taken;
   }
 
+  /** Lets the kernel take the plain cells that follow in this row. Returns whether there were any. */
+  takeCells(start: number, end: number): boolean {
+    const taken = this.#kernel.takeCells(start, end, this.#cellsInRow, this.#rows, this.#rowRoom - this.#cellsInRow);
+    this.#cellsInRow += taken;
+    this.#cellsSeen += taken;
+    return taken > 0;
+  }
+
   addCell({ kind }: CellSymbol, line: number, column: number): void {
     const x = this.#cellsInRow++;
     const y = this.#rows;
@@ -93,9 +107,8 @@ export class Grid {
       }
       this.#kernel.setPerson(x, y);
     }
-    const hasRoom = y === 0 ? x < Math.max(this.#width, this.#height) : x < this.#width && y < this.#height;
-    if (hasRoom) this.#kernel.setCell(x, y, kind === "floor" || kind === "person", kind === "fire");
-    if (++this.#cellsSeen > this.#width * this.#height + SURPLUS_CELLS) {
+    if (x < this.#rowRoom) this.#kernel.setCell(x, y, kind === "floor" || kind === "person", kind === "fire");
+    if (++this.#cellsSeen > this.#width * this.#height + SURPLUS_CELLS || x > this.#rowRoom + SURPLUS_CELLS) {
       this.#noteRow(line);
       throw this.#shapeFault("abandoned", line);
     }

@@ -23,6 +23,7 @@ interface KernelExports {
   setShape(width: number, height: number): void;
   setPerson(x: number, y: number): void;
   setCell(x: number, y: number, floor: boolean, fire: boolean): void;
+  takeCells(start: number, end: number, x: number, y: number, most: number): number;
   takeRows(start: number, end: number, firstRow: number): number;
   takeSmallCases(start: number, end: number, most: number, widthFirst: boolean): number;
   tryShortcuts(): number;

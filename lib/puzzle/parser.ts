@@ -72,11 +72,20 @@ export class Parser implements LineReader {
     return lines;
   }
 
+  takePlainCells(start: number, end: number): number {
+    if (this.#textBytes > 0 || !this.#grid?.takeCells(start, end)) return 0;
+    const stop = this.#kernel.exports.stoppedAt.value;
+    const tailStart = Math.max(start, stop - EXCERPT_BEFORE);
+    this.#rowCharacters += tailStart - start;
+    for (const byte of this.#kernel.bytes.subarray(tailStart, stop)) this.#remember(Math.max(byte, SPACE));
+    return stop - start;
+  }
+
   character(codePoint: number, bytes: number, line: number, column: number): void {
     if (this.#textBytes === 0) {
       if (codePoint === SPACE && this.#rowCharacters === 0) return;
       if (this.#grid && (codePoint === SPACE || this.#addCell(this.#grid, cellSymbol(codePoint), line, column))) {
-        this.#rowTail[this.#rowCharacters++ % EXCERPT_BEFORE] = codePoint;
+        this.#remember(codePoint);
         return;
       }
       this.#textColumn = column;
@@ -104,6 +113,10 @@ export class Parser implements LineReader {
       const message = `the file ends after ${counted(this.#cases, "case")}, but ${announced(this.#count)}`;
       throw new InputError("bad-count", message, { line: this.#lastLine, fix });
     }
+  }
+
+  #remember(rowCharacter: number): void {
+    this.#rowTail[this.#rowCharacters++ % EXCERPT_BEFORE] = rowCharacter;
   }
 
   #takeSmallCases(start: number, end: number): number {

@@ -14,6 +14,8 @@ export interface LineReader {
   takeCleanLines(start: number, end: number, line: number): number;
   /** How many bytes the kernel must see to take the next line, or 0 if it cannot take it. */
   readonly bytesWanted: number;
+  /** Lets the kernel take cells and ASCII blanks within a row, up to a cell. Returns how many bytes it took. */
+  takePlainCells(start: number, end: number): number;
   /** Every kind of blank arrives as a space. */
   character(codePoint: number, bytes: number, line: number, column: number): void;
   endLine(line: number): void;
@@ -77,6 +79,13 @@ export class Scanner {
           continue;
         }
         if (!isLast && end - at < this.#reader.bytesWanted) break;
+      }
+      const plain = byte > SPACE ? this.#reader.takePlainCells(at, Math.min(end, at + SLICE_BYTES)) : 0;
+      if (plain > 0) {
+        at += plain;
+        this.#column += plain;
+        this.#carriageReturns = this.#whiteSpaceBytes = 0;
+        continue;
       }
       if (!isLast && at + (byte === CTRL_Z ? 2 : announcedLength(byte)) > end) break;
       const decoded = byte < 0x80 ? byte : multiByteCharacter(this.#kernel.bytes, at, end);

@@ -13,5 +13,5 @@ export {
   width,
 } from "./building";
 export { searchAll, tryShortcuts } from "./escape";
-export { setSymbols, stoppedAt, takeRows } from "./rows";
+export { setSymbols, stoppedAt, takeCells, takeRows } from "./rows";
 export { answersEnd, lastHeight, linesTaken, takeSmallCases } from "./small-cases";

@@ -1,11 +1,11 @@
 // Checks clean rows sixteen cells at a time and packs them into the planes. Whatever is not clean is left
 // untouched for the parser, which knows every other form and words every error.
-import { FLOOR, height, personX, planeBytes, rowBytes, setPerson, width } from "./building";
+import { FLOOR, height, personX, planeBytes, rowBytes, setCell, setPerson, width } from "./building";
 
 let personSymbol: i32 = -1;
 let fireSymbol: i32 = -1;
 
-/** Where the last call stopped: always the start of a line. */
+/** Where the last call stopped. */
 export let stoppedAt: usize = 0;
 
 export function stopAt(position: usize): void {
@@ -66,4 +66,22 @@ export function takeRows(start: usize, end: usize, firstRow: i32): i32 {
   }
   stoppedAt = row;
   return y - firstRow;
+}
+
+/**
+ * For a row that is not clean: takes up to `most` walls, floors and fires for (x, y) and on, with any spaces and tabs
+ * between them. Returns how many, and stops right after the last.
+ */
+export function takeCells(start: usize, end: usize, x: i32, y: i32, most: i32): i32 {
+  let taken = 0;
+  let after = start;
+  for (let at = start; at < end && taken < most; at++) {
+    const byte = i32(load<u8>(at));
+    if (i32(byte === 0x23) | i32(byte === 0x2e) | i32(byte === fireSymbol)) {
+      inline.always(setCell(x + taken++, y, byte === 0x2e, byte === fireSymbol));
+      after = at + 1;
+    } else if (byte !== 0x20 && byte !== 0x09) break;
+  }
+  stoppedAt = after;
+  return taken;
 }

@@ -1,0 +1,20 @@
+// npm run bench [-- PART...]. ROUNDS and SEED in the environment change the number of runs and the workloads.
+import { availableParallelism, cpus } from "node:os";
+import { folder } from "./folder.mjs";
+import { handler } from "./handler.mjs";
+import { printTargets } from "./report.mjs";
+import { audit, families, limits, shapes, sizes } from "./solving.mjs";
+import { buildPeers } from "./workloads.mjs";
+
+const parts = { families, shapes, sizes, limits, handler, folder, audit };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
+const rounds = Number(process.env.ROUNDS ?? 5);
+if (!chosen.every((name) => Object.hasOwn(parts, name)) || !(rounds >= 1)) {
+  console.error(`usage: [ROUNDS=5] [SEED=1] npm run bench -- [${Object.keys(parts).join("] [")}]`);
+  process.exit(2);
+}
+
+console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}, ${rounds} rounds`);
+buildPeers();
+for (const name of chosen) await parts[name](rounds);
+process.exitCode = printTargets() ? 0 : 1;
