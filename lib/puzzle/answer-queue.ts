@@ -4,7 +4,8 @@ import { searchThread } from "./search-thread.ts";
 
 // A thread takes tens of milliseconds to start, so small inputs do without.
 const CELLS_BEFORE_THREAD = 3_000_000;
-const LEAST_CELLS_TO_HAND_OVER = 2 ** 15;
+// A smaller search is not worth the message. A larger one would need too much memory twice over.
+const CELLS_TO_HAND_OVER = { least: 2 ** 14, most: 2 ** 24 };
 const MOST_HELD_CHARACTERS = 2 ** 20;
 
 interface Part {
@@ -62,12 +63,12 @@ export class AnswerQueue implements CaseSink {
   }
 
   #handOver(cells: number): boolean {
-    if (!this.#mayUseThread || cells < LEAST_CELLS_TO_HAND_OVER) return false;
+    if (!this.#mayUseThread || cells < CELLS_TO_HAND_OVER.least || cells > CELLS_TO_HAND_OVER.most) return false;
     if (this.#searchedCells >= CELLS_BEFORE_THREAD) searchThread.start();
     this.#searchedCells += cells;
     if (!searchThread.hasRoom) return false;
     const part: Part = {};
-    part.searched = searchThread.search(this.#kernel.pack()).then((time) => {
+    part.searched = searchThread.search(this.#kernel.building).then((time) => {
       part.lines = answerLine(time);
       this.#heldCharacters += part.lines.length;
     });

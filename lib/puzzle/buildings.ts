@@ -25,7 +25,7 @@ export async function* readBuildings(source: Bytes): AsyncGenerator<Building, vo
   const kernel = Kernel.acquire();
   try {
     const ready: Building[] = [];
-    const parser = new Parser(kernel, { building: (format) => ready.push(unpack(kernel.pack(), format)) });
+    const parser = new Parser(kernel, { building: (format) => ready.push(unpack(kernel.building, format)) });
     const scanner = new Scanner(kernel, parser);
     for await (const chunk of decode(source)) {
       for (let from = 0; from < chunk.length; from += SLICE_BYTES) {

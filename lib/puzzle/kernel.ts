@@ -39,13 +39,13 @@ declare const WebAssembly: {
 export const IMPOSSIBLE = 0;
 export const UNDECIDED = -1;
 
-/** A building as it travels to another thread: its floor plane, then its fire plane. */
 export interface PackedBuilding {
   width: number;
   height: number;
   personX: number;
   personY: number;
-  planes: Uint8Array<ArrayBuffer>;
+  /** The floor plane, then the fire plane. */
+  planes: Uint8Array;
 }
 
 const MOST_IDLE = 16;
@@ -78,14 +78,15 @@ export class Kernel {
     return this.#bytes;
   }
 
-  pack(): PackedBuilding {
-    const { width, height, personX, personY, FLOOR, planeBytes, memory } = this.exports;
+  /** The building in hand. Its planes are a view, which the next case overwrites. */
+  get building(): PackedBuilding {
+    const { width, height, personX, personY, FLOOR, planeBytes } = this.exports;
     return {
       width: width.value,
       height: height.value,
       personX: personX.value,
       personY: personY.value,
-      planes: new Uint8Array(memory.buffer.slice(FLOOR.value, FLOOR.value + 2 * planeBytes.value)),
+      planes: this.bytes.subarray(FLOOR.value, FLOOR.value + 2 * planeBytes.value),
     };
   }
 }

@@ -3,7 +3,6 @@ import { kernelModule, type PackedBuilding } from "./kernel.ts";
 
 // Enough to keep the thread busy while the main one searches a building itself.
 const MOST_WAITING = 4;
-const MOST_WAITING_BYTES = 8 * 2 ** 20;
 
 // As text, so that a bundle needs no second file. It only copies a building into its own kernel and searches it.
 const PROGRAM = `
@@ -19,7 +18,7 @@ import("node:worker_threads").then(({ parentPort, workerData }) => {
 });`;
 
 interface Search {
-  bytes: number;
+  buffer: SharedArrayBuffer;
   resolve(time: number): void;
   reject(error: Error): void;
 }
@@ -27,13 +26,14 @@ interface Search {
 /** A second thread, shared by all files in the process. It keeps the process alive only while it has work. */
 class SearchThread {
   readonly #waiting: Search[] = [];
+  /** Reused, because the thread makes so little garbage that it would free buffers late. */
+  readonly #spare: SharedArrayBuffer[] = [];
   #worker: Worker | undefined;
   #isStarted = false;
 
   /** False until the thread runs, which takes a while, and for ever where it cannot or has only one core. */
   get hasRoom(): boolean {
-    const bytes = this.#waiting.reduce((sum, search) => sum + search.bytes, 0);
-    return this.#worker !== undefined && this.#waiting.length < MOST_WAITING && bytes < MOST_WAITING_BYTES;
+    return this.#worker !== undefined && this.#waiting.length < MOST_WAITING;
   }
 
   start(): void {
@@ -45,10 +45,20 @@ class SearchThread {
 
   search(building: PackedBuilding): Promise<number> {
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ bytes: building.planes.length, resolve, reject });
+      const { length } = building.planes;
+      let buffer = this.#spare.pop();
+      if (!buffer || buffer.byteLength < length) buffer = new SharedArrayBuffer(2 ** Math.ceil(Math.log2(length)));
+      const planes = new Uint8Array(buffer, 0, length);
+      planes.set(building.planes);
+      this.#waiting.push({ buffer, resolve, reject });
       this.#worker?.ref();
-      this.#worker?.postMessage(building, [building.planes.buffer]);
+      this.#worker?.postMessage({ ...building, planes });
     });
+  }
+
+  #finish({ buffer, resolve }: Search, time: number): void {
+    this.#spare.push(buffer);
+    resolve(time);
   }
 
   async #launch(): Promise<void> {
@@ -60,7 +70,7 @@ class SearchThread {
     const worker = new Worker(PROGRAM, { eval: true, workerData: kernelModule(), execArgv: [], env: {} });
     worker.on("message", (message: number | "ready") => {
       if (message === "ready") this.#worker = worker;
-      else this.#waiting.shift()?.resolve(message);
+      else this.#finish(this.#waiting.shift() as Search, message);
       if (this.#waiting.length === 0) worker.unref();
     });
     worker.on("error", (error: Error) => {

@@ -29,7 +29,7 @@ export const shapes = {
         turns = 0;
       } else [dx, dy, turns] = [-dy, dx, turns + 1];
     }
-    return plan.set(...way.at(-1), FIRE).set(...way.at(-3), PERSON);
+    return plan.set(...way.at(-4), FIRE).set(...way.at(-6), PERSON);
   },
   /** Dead ends off one long corridor, with the door at the end of the last. */
   comb(n, r) {

@@ -40,10 +40,10 @@ function listFires(list: usize): usize {
   return end;
 }
 
-/** The escape time through (x, y) if that is possible and less than `best`, else `best`. */
+/** The escape time through the exit (x, y) if that is safe and less than `best`, else `best`. */
 function tryExit(x: i32, y: i32, best: i32, fires: usize, firesEnd: usize): i32 {
   const distance = abs(x - personX) + abs(y - personY);
-  if (distance + 1 >= best || !isFloor(x, y)) return best;
+  if (distance + 1 >= best) return best;
   for (let fire = fires; fire < firesEnd; fire += 8) {
     if (abs(x - load<i32>(fire)) + abs(y - load<i32>(fire, 4)) <= distance) return best;
   }
@@ -57,10 +57,12 @@ export function crossEmptyRoom(): i32 {
   if (!firesEnd) return UNDECIDED;
   let best = i32.MAX_VALUE;
   for (let x = 1; x < width - 1; x++) {
-    best = tryExit(x, height - 1, tryExit(x, 0, best, fires, firesEnd), fires, firesEnd);
+    if (isFloor(x, 0)) best = tryExit(x, 0, best, fires, firesEnd);
+    if (isFloor(x, height - 1)) best = tryExit(x, height - 1, best, fires, firesEnd);
   }
   for (let y = 1; y < height - 1; y++) {
-    best = tryExit(width - 1, y, tryExit(0, y, best, fires, firesEnd), fires, firesEnd);
+    if (isFloor(0, y)) best = tryExit(0, y, best, fires, firesEnd);
+    if (isFloor(width - 1, y)) best = tryExit(width - 1, y, best, fires, firesEnd);
   }
   return best === i32.MAX_VALUE ? IMPOSSIBLE : best;
 }
