@@ -1,3 +1,123 @@
-export async function audit(): Promise<number> {
-  throw new Error("not built yet");
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { basename, extname } from "node:path";
+import { Audit } from "../../inspect/audit/audit.ts";
+import { reportText, totalsText } from "../../inspect/audit/report-text.ts";
+import { saveWhole } from "../../inspect/audit/save.ts";
+import { testsIn } from "../../inspect/test-set.ts";
+import { jsonLine } from "../../pipeline/json-line.ts";
+import { isNeverInput } from "../../pipeline/names.ts";
+import { describeFaultOf, faultOf } from "../../pipeline/outcome.ts";
+import type { Target } from "../../pipeline/target.ts";
+import { InputError } from "../../puzzle/input-error.ts";
+import { printable } from "../../puzzle/wording.ts";
+import { reasonOf } from "../../stores/folder-faults.ts";
+import { Exit, UsageError } from "../exit.ts";
+import { asKey, targetsOf } from "../targets.ts";
+import { ClosedPipe, painted, print, tell } from "../terminal.ts";
+
+interface AuditOptions {
+  json?: boolean;
+  write?: string;
+  force?: boolean;
+}
+
+export async function audit(args: string[], { json, write, force = false }: AuditOptions): Promise<number> {
+  if (write !== undefined) checkName(write);
+  const set = new Audit();
+  const status = await addInputs(set, await targetsOf(args));
+  if (set.inputs.length === 0 && status === Exit.ok) {
+    if (json) await show(`${jsonLine({ cases: 0, mistakes: [], duplicates: [], limits: [], written: [] })}\n`);
+    return Exit.ok;
+  }
+  if (set.formats.length > 1) tell(`the set mixes the formats ${set.formats.join(", ")}; it is audited as one`);
+  const hasSurvivors = set.survivors.length > 0;
+
+  let written: string[] = [];
+  if (write !== undefined) {
+    if (status === Exit.outsideFault) tell("nothing written, since part of the set could not be read");
+    else if (set.inputs.length === 0) tell("nothing written, since no input is valid");
+    else if (!hasSurvivors) tell("nothing written, since no mistake survives");
+    else written = await writeMissingCases(set, write, force);
+  }
+
+  const report = set.report();
+  if (json) await show(`${jsonLine({ ...report, written })}\n`);
+  else if (set.inputs.length > 0)
+    await show(reportText(report, (text, colour) => painted(text, colour, process.stdout)));
+  tell(totalsText(report));
+  for (const path of written) tell(`wrote ${printable(path)}`);
+  return Math.max(status, hasSurvivors ? Exit.faultyInput : Exit.ok);
+}
+
+async function show(text: string): Promise<void> {
+  await print(text).catch((error: unknown) => {
+    // The exit status must still tell.
+    if (!(error instanceof ClosedPipe)) throw error;
+  });
+}
+
+/** Tells of each input that cannot be counted, and returns the exit status for those. */
+async function addInputs(set: Audit, targets: Target[]): Promise<number> {
+  let status: number = Exit.ok;
+  // Targets may overlap, and a file is no duplicate of itself.
+  const seen = new Set<string>();
+  for (const target of targets) {
+    let hasInputs = false;
+    for await (const test of testsIn(target)) {
+      const identity = realPath(test.name);
+      try {
+        if (!seen.has(identity) && !(await set.add(test))) continue;
+      } catch (error) {
+        tell(describeFaultOf(test.name, faultOf(error)));
+        status = Math.max(status, error instanceof InputError ? Exit.faultyInput : Exit.outsideFault);
+      }
+      seen.add(identity);
+      hasInputs = true;
+    }
+    if (!hasInputs) tell(`${printable(target.name)}: no inputs`);
+  }
+  return status;
+}
+
+function checkName(path: string): void {
+  if (path.startsWith("s3://")) throw new UsageError(`${path}: --write takes a local file`);
+  if (path === "-" || asKey(path).endsWith("/") || isNeverInput(basename(path)) || /\.(zip|gz)$/i.test(path)) {
+    throw new UsageError(`${path}: --write needs the name of a plain input, such as extra.in`);
+  }
+}
+
+async function writeMissingCases(set: Audit, out: string, force: boolean): Promise<string[]> {
+  const { filesCatching } = await import("../../inspect/audit/missing-cases.ts");
+  const texts = await filesCatching(set.survivors, set.format);
+  const files = texts.map((text, at) => ({ path: set.format === "4179" ? numbered(out, at + 1) : out, text }));
+  const paths = files.map(({ path }) => path);
+  try {
+    for (const path of paths) checkReplaceable(path, set, force);
+    saveWhole(files, { replace: force });
+  } catch (error) {
+    throw error instanceof UsageError ? error : new Error(`could not write ${out}: ${reasonOf(error)}`);
+  }
+  return paths;
+}
+
+function numbered(path: string, number: number): string {
+  const extension = extname(path);
+  return `${path.slice(0, path.length - extension.length)}-${number}${extension}`;
+}
+
+function checkReplaceable(path: string, set: Audit, force: boolean): void {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats) return;
+  if (!stats.isFile() && !stats.isSymbolicLink()) throw new UsageError(`${path} is not a file`);
+  // The new cases only catch what the set misses, so they cannot stand in for any part of it.
+  const real = realPath(path);
+  if (set.inputs.some((input) => realPath(input) === real)) {
+    throw new UsageError(`${path} is part of the audited set, which would lose its cases; write to another name`);
+  }
+  if (!force) throw new UsageError(`${path} exists; --force replaces it`);
+}
+
+/** What is not on the disk, such as an object or a zip's member, keeps its name. */
+function realPath(name: string): string {
+  return existsSync(name) ? realpathSync.native(name) : name;
 }

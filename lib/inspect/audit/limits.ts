@@ -1,0 +1,27 @@
+import type { Building } from "../../puzzle/buildings.ts";
+import type { Format } from "../../puzzle/formats.ts";
+
+/** A bound of the statement that a good test set touches. */
+export interface Limit {
+  readonly id: string;
+  readonly description: string;
+  /** `number` counts the cases of the building's file from 1. */
+  isReachedBy(building: Building, number: number): boolean;
+  readonly onlyIn?: Format;
+}
+
+export const LIMITS: readonly Limit[] = [
+  {
+    id: "largest-size",
+    description: "a building of 1,000 × 1,000",
+    isReachedBy: ({ width, height }) => width >= 1000 && height >= 1000,
+  },
+  { id: "one-row", description: "a building of one row", isReachedBy: ({ height }) => height === 1 },
+  { id: "one-column", description: "a building of one column", isReachedBy: ({ width }) => width === 1 },
+  {
+    id: "most-cases",
+    description: "a file of 100 cases",
+    isReachedBy: ({ format }, number) => format === "5427" && number === 100,
+    onlyIn: "5427",
+  },
+];
