@@ -1,3 +1,94 @@
-export async function explain(): Promise<number> {
-  throw new Error("not built yet");
+import { existsSync, fstatSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { type Explanation, explainPlan } from "../../inspect/explain/explanation.ts";
+import { toHtml } from "../../inspect/explain/html.ts";
+import { toJson } from "../../inspect/explain/json.ts";
+import { headline, reasons } from "../../inspect/explain/summary.ts";
+import { toSvg } from "../../inspect/explain/svg.ts";
+import { type Screen, textMaps } from "../../inspect/explain/text-maps.ts";
+import { writeWholeFile } from "../../inspect/explain/whole-file.ts";
+import { type Building, readBuildings } from "../../puzzle/buildings.ts";
+import { describeFault, InputError } from "../../puzzle/input-error.ts";
+import { clip, counted, grouped, printable } from "../../puzzle/wording.ts";
+import { reasonOf } from "../../stores/folder-faults.ts";
+import { Exit, UsageError } from "../exit.ts";
+import { type InputFile, openInput } from "../input-file.ts";
+import { painted, print, tell } from "../terminal.ts";
+
+const COLUMNS_WITHOUT_A_TERMINAL = 200;
+
+interface Options {
+  case: number;
+  json?: boolean;
+  html?: string;
+  svg?: string;
+}
+
+export async function explain(path: string, options: Options): Promise<number> {
+  const input = openInput(path);
+  checkOutputs(path, options);
+  let explanation: Explanation;
+  try {
+    explanation = explainPlan(await readCase(input, options.case));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    tell(describeFault(input.name, error));
+    return Exit.faultyInput;
+  }
+
+  // Files come first, so that a closed pipe cannot lose them. They get passed around, so they name no folders.
+  const name = basename(input.name);
+  if (options.html) save(options.html, toHtml(`${name}, case ${options.case}`, explanation));
+  if (options.svg) save(options.svg, toSvg(`${clip(name)}, case ${options.case}`, explanation));
+  if (options.json) for (const piece of toJson(options.case, explanation)) await print(piece);
+  else await print(toText(`${printable(input.name)}, case ${options.case}`, explanation, options));
+  return Exit.ok;
+}
+
+/** Reads to the end, because a fault after the case may mean that the case itself was misread. */
+async function readCase({ name, bytes }: InputFile, wanted: number): Promise<Building> {
+  let count = 0;
+  let found: Building | undefined;
+  for await (const building of readBuildings(bytes)) if (++count === wanted) found = building;
+  if (!found) throw new UsageError(`there is no case ${wanted}: ${name} has ${counted(grouped(count), "case")}`);
+  return found;
+}
+
+function toText(title: string, explanation: Explanation, { html }: Options): string {
+  const { stdout } = process;
+  const screen: Screen = {
+    columns: stdout.columns || COLUMNS_WITHOUT_A_TERMINAL,
+    paint: (text, colour) => painted(text, colour, stdout),
+  };
+  const pointer = html ? `Open ${printable(html)} to see it.` : "Add --html OUT.html to see it.";
+  const maps = textMaps(explanation, screen) ?? [`The building is too large for the terminal. ${pointer}`];
+  return `${[headline(title, explanation), ...reasons(explanation), "", ...maps].join("\n")}\n`;
+}
+
+function checkOutputs(input: string, { html, svg }: Options): void {
+  const owners = new Map([[identityOf(input), "the input"]]);
+  for (const [flag, path] of Object.entries({ "--html": html, "--svg": svg })) {
+    if (path === undefined) continue;
+    if (path === "" || path === "-" || path.startsWith("s3://")) throw new UsageError(`${flag} needs a local file`);
+    const owner = owners.get(identityOf(path));
+    if (owner) throw new UsageError(`${flag} ${path} would replace ${owner}`);
+    owners.set(identityOf(path), `the output of ${flag}`);
+  }
+}
+
+/** The same for every name of a file, also of one that does not exist yet. */
+function identityOf(path: string): string {
+  if (path !== "-" && !existsSync(path)) {
+    return existsSync(dirname(path)) ? resolve(realpathSync(dirname(path)), basename(path)) : resolve(path);
+  }
+  const { dev, ino } = path === "-" ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true });
+  return `${dev}:${ino}`;
+}
+
+function save(path: string, text: string): void {
+  try {
+    writeWholeFile(path, text);
+  } catch (error) {
+    throw new Error(`could not write ${path}: ${reasonOf(error)}`);
+  }
 }

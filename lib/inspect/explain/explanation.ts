@@ -1,0 +1,60 @@
+import { arrivalTimes, NEVER, pathTo } from "./arrival-times.ts";
+import { exitsOf, FIRE, type Plan } from "./plan.ts";
+
+export type Verdict = "escape" | "no-exit" | "walled-off" | "fire-first";
+
+export interface Explanation {
+  readonly plan: Plan;
+  readonly verdict: Verdict;
+  readonly answer: number | null;
+  readonly fireTimes: Int32Array;
+  /** The latest of `fireTimes`, or null without a fire. */
+  readonly lastFireTime: number | null;
+  /** When the person could be in each cell if there were no fire. */
+  readonly walkTimes: Int32Array;
+  /** The person's cell in each second: the escape, or the way to the closest call. Empty if no exit is in reach. */
+  readonly route: Int32Array;
+  /** How many cells of `route` the person reaches before the fire. */
+  readonly safeCells: number;
+}
+
+/**
+ * Two plain searches are enough. Fire that is first anywhere on a shortest path can follow that path, and so is first
+ * at its end too. An exit is therefore safe exactly when the person's distance to it is less than the fire's.
+ */
+export function explainPlan(plan: Plan): Explanation {
+  const fireTimes = arrivalTimes(plan, (cell) => plan.cells[cell] === FIRE);
+  const walkTimes = arrivalTimes(plan, (cell) => cell === plan.person);
+  const { verdict, exit } = chooseExit(plan, fireTimes, walkTimes);
+  const route = exit === undefined ? new Int32Array() : pathTo(plan, walkTimes, exit);
+  return {
+    plan,
+    verdict,
+    answer: verdict === "escape" ? route.length : null,
+    fireTimes,
+    lastFireTime: latest(fireTimes),
+    walkTimes,
+    route,
+    safeCells: route.findLastIndex((cell, second) => second < (fireTimes[cell] as number)) + 1,
+  };
+}
+
+/** The nearest safe exit, or else the one that the person misses by the least. */
+function chooseExit(plan: Plan, fireTimes: Int32Array, walkTimes: Int32Array): { verdict: Verdict; exit?: number } {
+  let hasExit = false;
+  let best: { exit: number; walk: number; missedBy: number } | undefined;
+  for (const exit of exitsOf(plan)) {
+    hasExit = true;
+    const walk = walkTimes[exit] as number;
+    if (walk === NEVER) continue;
+    const missedBy = Math.max(walk + 1 - (fireTimes[exit] as number), 0);
+    if (!best || (missedBy - best.missedBy || walk - best.walk) < 0) best = { exit, walk, missedBy };
+  }
+  if (!best) return { verdict: hasExit ? "walled-off" : "no-exit" };
+  return { verdict: best.missedBy === 0 ? "escape" : "fire-first", exit: best.exit };
+}
+
+export function latest(times: Int32Array): number | null {
+  const last = times.reduce((most, time) => (time !== NEVER && time > most ? time : most), -1);
+  return last < 0 ? null : last;
+}

@@ -1,0 +1,139 @@
+import { NEVER } from "./arrival-times.ts";
+import type { Explanation } from "./explanation.ts";
+import { rounded, tag } from "./markup.ts";
+import { INK, PALETTE, PAPER, ROUTE_COLOUR, WALL_COLOUR } from "./palette.ts";
+import { FIRE, type Plan, type Position, positionOf } from "./plan.ts";
+import { toPng } from "./png.ts";
+import { type Raster, rasterOf } from "./raster.ts";
+import { Track } from "./track.ts";
+
+const LARGEST_CELL = 46;
+const LARGEST_SIDE = 1200;
+/** A building of one long row is stretched to this, or it could not be seen. */
+const THINNEST_SIDE = 24;
+const SMALLEST_NUMBERED_CELL = 28;
+const SMALLEST_MARKED_CELL = 10;
+const MOST_NUMBERED_STEPS = 100;
+
+/** Sizes in pixels. */
+export interface Layout {
+  readonly cell: number;
+  readonly width: number;
+  readonly height: number;
+  readonly hasNumbers: boolean;
+  readonly hasFlames: boolean;
+  readonly hasNumberedSteps: boolean;
+  centreOf(position: Position): [x: number, y: number];
+}
+
+export function layoutOf({ plan, safeCells }: Explanation): Layout {
+  const fitting = Math.min(LARGEST_SIDE / Math.max(plan.width, plan.height), LARGEST_CELL);
+  const cell = Math.floor(fitting) || fitting;
+  const width = Math.max(plan.width * cell, THINNEST_SIDE);
+  const height = Math.max(plan.height * cell, THINNEST_SIDE);
+  const hasNumbers = cell >= SMALLEST_NUMBERED_CELL;
+  // The step out of the building has one length at any scale.
+  const along = (index: number, count: number, side: number) =>
+    index < 0 ? -16 : index < count ? ((index + 0.5) * side) / count : side + 16;
+  return {
+    cell,
+    width,
+    height,
+    hasNumbers,
+    hasFlames: cell >= SMALLEST_MARKED_CELL,
+    hasNumberedSteps: hasNumbers && safeCells <= MOST_NUMBERED_STEPS,
+    centreOf: ([row, column]) => [along(column, plan.width, width), along(row, plan.height, height)],
+  };
+}
+
+/** The building, with its top left corner at the origin. */
+export function svgMap(explanation: Explanation, layout: Layout): string[] {
+  const { plan } = explanation;
+  const { width, height } = layout;
+  const track = new Track(explanation);
+  const onRoute = track.maskIfDense(layout.cell);
+  const raster = rasterOf(explanation, { ...plan, left: 0, top: 0 }, { second: NEVER - 1, showReach: false, onRoute });
+  return [
+    ...(layout.hasNumbers ? numberedCells(explanation, raster, layout) : [bitmap(raster, layout)]),
+    tag("rect", { width, height, fill: "none", stroke: WALL_COLOUR }),
+    ...routeMarks(explanation, track, layout, onRoute !== undefined),
+    ...(layout.hasFlames ? flames(plan, layout) : []),
+  ];
+}
+
+export function flame(x: number, y: number, size: number): string {
+  return tag("use", { href: "#flame", transform: `translate(${rounded(x)} ${rounded(y)}) scale(${size / 20})` });
+}
+
+export function disc(x: number, y: number, r: number, label: string, isHollow = false): string {
+  const [fill, line] = isHollow ? [PAPER, ROUTE_COLOUR] : [ROUTE_COLOUR, PAPER];
+  const font = { "font-size": r * 1.15, "font-weight": 600, "text-anchor": "middle" };
+  return (
+    tag("circle", { cx: x, cy: y, r, fill, stroke: line, "stroke-width": isHollow ? 3 : 1.5 }) +
+    (label && tag("text", { x, y: y + r * 0.4, fill: line, ...font }, label))
+  );
+}
+
+export function cross(x: number, y: number, r: number): string {
+  const [left, top, side] = [x - 0.4 * r, y - 0.4 * r, 0.8 * r].map(rounded) as [number, number, number];
+  const d = `M${left} ${top}l${side} ${side}m0 ${-side}l${-side} ${side}`;
+  return tag("circle", { cx: x, cy: y, r, stroke: PAPER }) + tag("path", { d, stroke: PAPER, "stroke-width": 2 });
+}
+
+function numberedCells({ plan, fireTimes }: Explanation, { shades }: Raster, { cell: size }: Layout): string[] {
+  const squares: string[] = [];
+  const numbers: string[] = [];
+  shades.forEach((shade, cell) => {
+    const [y, x] = positionOf(plan, cell).map((index) => index * size) as Position;
+    squares.push(tag("rect", { x, y, width: size, height: size, fill: `rgb(${PALETTE[shade]})` }));
+    if (fireTimes[cell] !== NEVER) numbers.push(tag("text", { x: x + 3, y: y + size * 0.28 }, `${fireTimes[cell]}`));
+  });
+  return [
+    tag("g", { stroke: WALL_COLOUR, "stroke-opacity": 0.2, "shape-rendering": "crispEdges" }, squares.join("\n")),
+    tag("g", { "font-size": size * 0.27 }, numbers.join("\n")),
+  ];
+}
+
+/** Shapes for a million cells would take tens of megabytes. */
+function bitmap(raster: Raster, { width, height, cell }: Layout): string {
+  const href = `data:image/png;base64,${toPng(raster).toString("base64")}`;
+  const style = `image-rendering:${cell > 2 ? "pixelated" : "auto"}`;
+  return tag("image", { width, height, preserveAspectRatio: "none", style, href });
+}
+
+function flames(plan: Plan, layout: Layout): string[] {
+  return Array.from(plan.cells.keys())
+    .filter((cell) => plan.cells[cell] === FIRE)
+    .map((cell) => flame(...layout.centreOf(positionOf(plan, cell)), layout.cell / 2));
+}
+
+function routeMarks(
+  { answer, route, safeCells }: Explanation,
+  track: Track,
+  layout: Layout,
+  isDense: boolean,
+): string[] {
+  const thickness = Math.max(layout.cell / 9, 3);
+  const radius = Math.max(layout.cell * 0.21, 6);
+  const centreAt = (second: number) => layout.centreOf(track.positionAt(second));
+  const line = (from: number, to: number, style: Record<string, string>): string => {
+    const points = track.line(from, to).map((position) => layout.centreOf(position).map(rounded));
+    const shape = { points: points.join(" "), fill: "none", "stroke-linejoin": "round" };
+    return (
+      tag("polyline", { ...shape, stroke: PAPER, "stroke-width": thickness + 3 }) +
+      tag("polyline", { ...shape, stroke: ROUTE_COLOUR, "stroke-width": thickness, ...style })
+    );
+  };
+
+  const marks: string[] = [];
+  if (answer !== null) marks.push(line(isDense ? answer - 1 : 0, answer, { "marker-end": "url(#arrow)" }));
+  else if (route.length > 0) {
+    const dashed = { stroke: INK, "stroke-dasharray": "4 4" };
+    if (!isDense) marks.push(line(0, safeCells - 1, {}), line(safeCells - 1, route.length - 1, dashed));
+    marks.push(cross(...centreAt(route.length - 1), radius));
+  }
+  for (let second = 1; layout.hasNumberedSteps && second < safeCells; second++) {
+    marks.push(disc(...centreAt(second), radius, `${second}`));
+  }
+  return [...marks, disc(...centreAt(0), radius, layout.hasNumbers ? "0" : "", true)];
+}

@@ -1,0 +1,106 @@
+import type { Explanation } from "./explanation.ts";
+import { escaped, tag } from "./markup.ts";
+import { FLAME_PATH, FLOOR_COLOUR, HEAT_STOPS, INK, PAPER, ROUTE_COLOUR, WALL_COLOUR } from "./palette.ts";
+import { headline, reasons, seconds } from "./summary.ts";
+import { cross, disc, flame, type Layout, layoutOf, svgMap } from "./svg-map.ts";
+
+const MARGIN = 32;
+const LINE = 21;
+const TEXT_SIZE = 14;
+const TITLE_SIZE = 19;
+const SCALE_WIDTH = 180;
+
+/** A mark, drawn around the origin, and what it means. */
+type Key = [mark: string, label: string];
+
+/** The picture has its own background, so it reads the same on a light page and a dark one. */
+export function toSvg(title: string, explanation: Explanation): string {
+  const layout = layoutOf(explanation);
+  const heading = headline(title, explanation);
+  const sentences = reasons(explanation);
+  const keys = keysOf(explanation, layout);
+  const inner = Math.max(
+    layout.width,
+    widthOf(heading, TITLE_SIZE * 1.15),
+    ...sentences.map((sentence) => widthOf(sentence)),
+    keys.reduce((sum, key) => sum + keyWidth(key), 0),
+    500,
+  );
+  const mapTop = 48 + sentences.length * LINE + MARGIN;
+  const keysTop = mapTop + layout.height + 40;
+  const { lastFireTime } = explanation;
+  const width = Math.ceil(inner) + 2 * MARGIN;
+  const height = Math.ceil(keysTop) + (lastFireTime === null ? 0 : 30) + MARGIN;
+
+  const parts = [
+    tag("title", {}, escaped(heading)),
+    tag("desc", {}, escaped(sentences.join(" "))),
+    tag("defs", {}, definitions()),
+    tag("rect", { x: 0.5, y: 0.5, width: width - 1, height: height - 1, rx: 10, fill: PAPER, stroke: "#d1d9e0" }),
+    tag("text", { x: MARGIN, y: 42, "font-size": TITLE_SIZE, "font-weight": 600 }, escaped(heading)),
+    ...sentences.map((sentence, index) => tag("text", { x: MARGIN, y: 48 + (index + 1) * LINE }, escaped(sentence))),
+    placed(MARGIN, mapTop, svgMap(explanation, layout)),
+    placed(MARGIN, keysTop, keyRow(keys)),
+    ...(lastFireTime === null ? [] : [placed(MARGIN, keysTop + 30, colourScale(lastFireTime, layout))]),
+  ];
+  const frame = { xmlns: "http://www.w3.org/2000/svg", width, height, viewBox: `0 0 ${width} ${height}`, role: "img" };
+  const font = { "font-family": "Helvetica, Arial, sans-serif", "font-size": TEXT_SIZE, fill: INK };
+  return `${tag("svg", { ...frame, ...font }, `\n${parts.join("\n")}\n`)}\n`;
+}
+
+function definitions(): string {
+  const stops = HEAT_STOPS.map((colour, at) =>
+    tag("stop", { offset: at / (HEAT_STOPS.length - 1), "stop-color": colour }),
+  );
+  const arrow = { viewBox: "0 0 10 10", refX: 5, refY: 5, markerWidth: 3.4, markerHeight: 3.4, orient: "auto" };
+  return [
+    tag("linearGradient", { id: "heat" }, stops.join("")),
+    tag("marker", { id: "arrow", ...arrow }, tag("path", { d: "M0 0L10 5L0 10z", fill: ROUTE_COLOUR })),
+    tag("path", { id: "flame", d: FLAME_PATH, fill: PAPER, stroke: INK, "stroke-width": 1.2 }),
+  ].join("\n");
+}
+
+function keysOf({ verdict, route, safeCells, lastFireTime }: Explanation, layout: Layout): Key[] {
+  const square = (fill: string) => tag("rect", { x: -8, y: -8, width: 16, height: 16, fill, stroke: WALL_COLOUR });
+  const keys: Key[] = [[disc(0, 0, 7, "", true), "start"]];
+  if (layout.hasNumberedSteps && safeCells > 1) keys.push([disc(0, 0, 10, "1"), "the person's time"]);
+  else if (route.length > 0)
+    keys.push([tag("rect", { x: -9, y: -2, width: 18, height: 4, fill: ROUTE_COLOUR }), "route"]);
+  if (verdict === "fire-first") keys.push([cross(0, 0, 9), "closest call"]);
+  if (layout.hasFlames && lastFireTime !== null) keys.push([flame(0, 0, 18), "fire"]);
+  return [...keys, [square(WALL_COLOUR), "wall"], [square(FLOOR_COLOUR), "never burns"]];
+}
+
+function keyRow(keys: Key[]): string[] {
+  let x = 9;
+  return keys.map((key) => {
+    const entry = placed(x, 0, [key[0], tag("text", { x: 16, y: 5 }, key[1])]);
+    x += keyWidth(key);
+    return entry;
+  });
+}
+
+function colourScale(lastFireTime: number, { hasNumbers }: Layout): string[] {
+  const meaning = `when a cell catches fire${hasNumbers ? " (its corner number)" : ""}`;
+  return [
+    tag("text", { y: 5 }, seconds(0)),
+    tag("rect", {
+      x: 26,
+      y: -7,
+      width: SCALE_WIDTH,
+      height: 14,
+      fill: lastFireTime ? "url(#heat)" : `${HEAT_STOPS[0]}`,
+    }),
+    tag("text", { x: SCALE_WIDTH + 33, y: 5 }, `${seconds(lastFireTime)}: ${meaning}`),
+  ];
+}
+
+const placed = (x: number, y: number, parts: string[]): string =>
+  tag("g", { transform: `translate(${x} ${Math.round(y)})` }, parts.join("\n"));
+
+const keyWidth = ([, label]: Key): number => Math.round(widthOf(label)) + 42;
+
+/** An estimate, since the font is the reader's. Korean, Chinese and Japanese letters are twice as wide. */
+function widthOf(text: string, size = TEXT_SIZE): number {
+  return (text.replace(/[\u1100-\uffff]/g, "..").length * size) / 2;
+}

@@ -1,0 +1,60 @@
+import type { Explanation } from "./explanation.ts";
+import { type Plan, type Position, positionOf } from "./plan.ts";
+
+const MOST_TURNS = 5000;
+const DOT_SPACING = 7;
+const ROOMY_CELL_PIXELS = 6;
+
+/** What a picture needs to draw the route. */
+export class Track {
+  /** The seconds in which the route changes direction. */
+  readonly #turns: number[] = [];
+  readonly #explanation: Explanation;
+  #mask: Uint8Array | undefined;
+
+  constructor(explanation: Explanation) {
+    this.#explanation = explanation;
+    const { route } = explanation;
+    for (let second = 1; second < route.length - 1; second++) {
+      const isStraight =
+        (route[second - 1] as number) + (route[second + 1] as number) === 2 * (route[second] as number);
+      if (!isStraight) this.#turns.push(second);
+    }
+  }
+
+  /** Where the person is. In the second of the escape that is just outside. */
+  positionAt(second: number): Position {
+    const { plan, route } = this.#explanation;
+    const cell = route[second];
+    if (cell !== undefined) return positionOf(plan, cell);
+    return route.length === 0 ? positionOf(plan, plan.person) : outside(plan, route.at(-1) as number);
+  }
+
+  /** The points of the line between two seconds. */
+  line(from: number, to: number): Position[] {
+    const lastInside = this.#explanation.route.length - 1;
+    const between = [...this.#turns, lastInside].filter((second) => from < second && second < to);
+    return [from, ...between, to].map((second) => this.positionAt(second));
+  }
+
+  /** The safe cells of a route whose line would hide the building at this scale. Otherwise undefined. */
+  maskIfDense(cellPixels: number): Uint8Array | undefined {
+    const { plan, route, safeCells } = this.#explanation;
+    const isSparse = route.length <= 5 * (plan.width + plan.height) && this.#turns.length <= MOST_TURNS;
+    if (isSparse || cellPixels >= ROOMY_CELL_PIXELS) return undefined;
+    if (!this.#mask) {
+      this.#mask = new Uint8Array(plan.cells.length);
+      // A route through most of the building is dotted, or it would cover the fire.
+      const spacing = route.length > plan.cells.length / 4 ? DOT_SPACING : 1;
+      for (let second = 0; second < safeCells; second += spacing) this.#mask[route[second] as number] = 1;
+    }
+    return this.#mask;
+  }
+}
+
+function outside(plan: Plan, exit: number): Position {
+  const [row, column] = positionOf(plan, exit);
+  if (row === 0) return [-1, column];
+  if (row === plan.height - 1) return [plan.height, column];
+  return [row, column === 0 ? -1 : plan.width];
+}
