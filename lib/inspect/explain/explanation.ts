@@ -1,7 +1,7 @@
 import { arrivalTimes, NEVER, pathTo } from "./arrival-times.ts";
 import { exitsOf, FIRE, type Plan } from "./plan.ts";
 
-export type Verdict = "escape" | "no-exit" | "walled-off" | "fire-first";
+type Verdict = "escape" | "no-exit" | "walled-off" | "fire-first";
 
 export interface Explanation {
   readonly plan: Plan;

@@ -4,7 +4,7 @@ import { positionOf } from "./plan.ts";
 
 const PIECE_LENGTH = 2 ** 16;
 
-/** One line of JSON, in pieces: that of the largest building is longer than a string can be. */
+/** One line of JSON, in pieces: that of the largest building takes hundreds of megabytes. */
 export function* toJson(caseNumber: number, explanation: Explanation): Generator<string> {
   const { plan, answer, route, fireTimes } = explanation;
   const { width, height } = plan;

@@ -1,7 +1,7 @@
 import type { Plan } from "./plan.ts";
 
 /** A plan as the page holds it. The page finds the times again, so its size depends only on the number of cells. */
-export type PackedPlan = Omit<Plan, "cells"> & { readonly cells: string };
+type PackedPlan = Omit<Plan, "cells"> & { readonly cells: string };
 
 // Three cells of two bits make one character, from "?" to "~". None of those can end a script element.
 const FIRST_CHARACTER = 63;

@@ -60,7 +60,6 @@ export class Painter {
     const { x, y, cell, region } = this.#view;
     const box = [x.edgeOf(region.left), y.edgeOf(region.top), region.width * x.scale, region.height * y.scale] as const;
     context.imageSmoothingEnabled = cell * devicePixelRatio < 2;
-    context.imageSmoothingQuality = "medium";
     context.drawImage(canvas, ...box);
     this.#setPen("#8c959f", 1);
     context.strokeRect(...box);
