@@ -1,7 +1,7 @@
 import { S3Client } from "@aws-sdk/client-s3";
 
-/** Three tries that each meet this much silence still end within 30 seconds. */
-export const SILENCE_MS = 8000;
+/** Three silent tries end well within 30 seconds. From 6,000 on, the SDK would add 3 seconds to each. */
+export const SILENCE_MS = 5900;
 export const TRIES = 3;
 
 let shared: S3Client | undefined;
@@ -17,6 +17,8 @@ export function s3Client(): S3Client {
     // The default checksums break some S3-compatible servers. Uploads carry Content-MD5, which all of them know.
     requestChecksumCalculation: "WHEN_REQUIRED",
     responseChecksumValidation: "WHEN_REQUIRED",
+    // A server that never says "100 Continue" would seem silent, and each part would take a new connection.
+    expectContinueHeader: false,
     // Its callers bound their own concurrency. Waiting for a socket would count as a connection's timeout.
     requestHandler: {
       connectionTimeout: SILENCE_MS,
