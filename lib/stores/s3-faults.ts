@@ -16,11 +16,12 @@ export function s3Fault(error: unknown, doing: string, signal: AbortSignal | und
   if (name === "InvalidObjectState") {
     return new StoreFault("archived", `could not ${doing}: the object is archived; restore it first`);
   }
-  if (name !== "NoSuchBucket" && (status === 404 || status === 409 || status === 412)) return new Changed(doing);
 
   // The reply to a HEAD has no body, so the SDK knows no more than its status.
   const said = /^Unknown/.test(name) || /^Unknown/.test(message) ? "" : ` ${name}: ${message}`;
   const hint = status === 403 ? " (access is denied; check the credentials and their rights)" : "";
   const reason = status ? `S3 answered ${status}${said}${hint}` : message || code || name;
-  return new StoreFault("outage", `could not ${doing}: ${reason}`, { cause: error });
+  const text = `could not ${doing}: ${reason}`;
+  const hasChanged = name !== "NoSuchBucket" && (status === 404 || status === 409 || status === 412);
+  return hasChanged ? new Changed(text) : new StoreFault("outage", text, { cause: error });
 }
