@@ -24,7 +24,8 @@ async function answer({ bucket, keys }: Upload, invocation: Invocation, turns: T
   for (const key of keys.filter(isOurInput)) {
     const next = await turns.take(key, () => invocation.reconcile(bucket, key));
     if (!outcome || next.status !== "gone") outcome = next;
-    if (next.status !== "gone") break;
+    // A key may be too long only because it is encoded.
+    if (next.status !== "gone" && next.error?.code !== "bad-name") break;
   }
   if (outcome) log(bucket, outcome);
   return outcome;
