@@ -3,6 +3,8 @@ import { needsAttention, type Outcome, STATUSES, type Status } from "./outcome.t
 const MOST_PROBLEMS = 100;
 // A batch's report must fit into a state of 256 KiB, beside its unfinished keys and the reports of its reruns.
 const MOST_PROBLEM_BYTES = 32 * 1024;
+// Unfinished keys cannot be left out, so problems give way to them. The rest of 256 KiB is for the totals.
+const MOST_LIST_BYTES = 255 * 1024;
 
 export interface SweepReport {
   totals: Record<Status, number>;
@@ -15,12 +17,13 @@ export interface SweepReport {
 export function sweepReport(outcomes: Outcome[], unfinished: string[]): SweepReport {
   const totals = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
   const problems: Outcome[] = [];
+  const room = Math.min(MOST_PROBLEM_BYTES, MOST_LIST_BYTES - Buffer.byteLength(JSON.stringify(unfinished)));
   let bytes = "[]".length;
   for (const outcome of outcomes) {
     totals[outcome.status]++;
     if (!needsAttention(outcome) || problems.length === MOST_PROBLEMS) continue;
     bytes += Buffer.byteLength(`${JSON.stringify(outcome)},`);
-    if (bytes <= MOST_PROBLEM_BYTES) problems.push(outcome);
+    if (bytes <= room) problems.push(outcome);
   }
   return { totals, problems, unfinished };
 }
