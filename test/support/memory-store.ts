@@ -1,0 +1,57 @@
+import { createHash } from "node:crypto";
+import { collect } from "../../lib/pipeline/bytes.ts";
+import { decodeStamp, encodeStamp } from "../../lib/pipeline/stamp.ts";
+import { Changed } from "../../lib/pipeline/store.ts";
+
+/** Like an ETag, it covers the content and not the stamp. */
+export const versionOf = (content) => createHash("md5").update(content).digest("hex");
+
+/** A bucket in memory. */
+export function newMemory(files = {}) {
+  const objects = new Map();
+  const put = (key, content, stamp) =>
+    objects.set(key, { bytes: Buffer.from(content), version: versionOf(content), stamp });
+  const expectVersion = (key, version) => {
+    if (objects.get(key)?.version !== version) throw new Changed(key);
+  };
+  for (const [key, content] of Object.entries(files)) put(key, content);
+
+  /** Each call takes effect in `around(call, key, effect)`, which may delay it or fail. */
+  function store(around = async (_call, _key, effect) => effect()) {
+    const look = (key) =>
+      around("look", key, () => {
+        if (!objects.has(key)) return undefined;
+        const { bytes, version, stamp } = objects.get(key);
+        async function* read(range) {
+          await around("read", key, () => expectVersion(key, version));
+          yield bytes.subarray(range?.start, range?.end);
+        }
+        return { key, version, size: bytes.length, read, stamp: stamp && decodeStamp(stamp) };
+      });
+    return {
+      look,
+      lookAtResult: look,
+      async write(key, body, stamp, replacing) {
+        const bytes = await collect(body);
+        await around("write", key, () => {
+          expectVersion(key, replacing?.version);
+          put(key, bytes, encodeStamp(stamp));
+        });
+      },
+      remove: ({ key, version }) =>
+        around("remove", key, () => {
+          expectVersion(key, version);
+          objects.delete(key);
+        }),
+    };
+  }
+
+  return {
+    store,
+    put,
+    remove: (key) => objects.delete(key),
+    text: (key) => objects.get(key)?.bytes.toString(),
+    stamp: (key) => objects.get(key)?.stamp && decodeStamp(objects.get(key).stamp),
+    keys: () => [...objects.keys()].sort(),
+  };
+}
