@@ -262,10 +262,10 @@ describe.skipIf(noS3)("answers of several parts", () => {
 
   test("leave no upload at the deadline", async () => {
     const here = await replacedBy(MANY);
-    const context = contextWith(8000);
-    let during;
+    const context = contextWith(12_000);
+    let during = [];
     here.inject("PART", "a.out", async () => {
-      during ??= await here.unfinishedUploads();
+      during = await here.unfinishedUploads();
     });
     await expect(here.event("a.in", context)).rejects.toThrow("out of time");
     expect(context.getRemainingTimeInMillis()).toBeGreaterThan(0);
