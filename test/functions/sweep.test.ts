@@ -1,0 +1,146 @@
+import pMap from "p-map";
+import { describe, expect, test } from "vitest";
+import { cli } from "../support/cli.ts";
+import { batch, sampleEvent } from "../support/events.ts";
+import { BAD, contextWith, ONE, TWO, useHandlers } from "../support/handlers.ts";
+import { faults } from "../support/proxy.ts";
+import { newBucket, noS3 } from "../support/s3.ts";
+
+const stage = useHandlers();
+const NONE = { solved: 0, current: 0, invalid: 0, agrees: 0, disagrees: 0, skipped: 0, gone: 0, failed: 0 };
+const numbered = (count, name) => Array.from({ length: count }, (_, index) => name(index));
+
+describe.skipIf(noS3)("a batch", () => {
+  test("the sample is answered", async () => {
+    const files = { "1.in": ONE, "1.out": "1\n", "a b+c 100%.in": TWO, "broken.in": BAD };
+    for (const [name, content] of Object.entries(files)) await stage.bucket.put(`tests/${name}`, content);
+    expect(await stage.sweep(sampleEvent("sweep-batch", stage.bucket.name))).toEqual({
+      totals: { ...NONE, agrees: 1, solved: 1, invalid: 1 },
+      problems: [expect.objectContaining({ input: "tests/broken.in", status: "invalid" })],
+      unfinished: [],
+    });
+    expect(await stage.bucket.text("tests/a b+c 100%.out")).toBe("2\n");
+  });
+
+  test("goes on past a failing key", async () => {
+    const here = await stage.newPrefix({ "a.in": ONE, "c.in": TWO });
+    here.inject("GET", "a.in", faults.status(500, "InternalError"));
+    expect(await here.sweep(["a.in", "b.in", "c.in"])).toMatchObject({
+      totals: { ...NONE, failed: 1, gone: 1, solved: 1 },
+      problems: [{ input: "a.in", error: { code: "outage" } }],
+    });
+    expect(here.logged().map(({ status }) => status)).toEqual(["failed", "gone", "solved"]);
+  });
+
+  test("returns the keys that it has no time for before the deadline, and takes them back", async () => {
+    const slow = numbered(12, (index) => `${index}.in`);
+    const here = await stage.newPrefix(Object.fromEntries(["quick.in", ...slow].map((name) => [name, TWO])));
+    const stalls = [faults.stalledBody, faults.stalledHeaders];
+    const ends = slow.map((name, index) => here.inject("GET", name, stalls[index % 2]));
+    const context = contextWith(6000);
+    const report = await here.sweep(["quick.in", ...slow], context);
+    expect(context.getRemainingTimeInMillis()).toBeGreaterThan(0);
+    expect(report).toEqual({ totals: { ...NONE, solved: 1 }, problems: [], unfinished: slow });
+    for (const end of ends) end();
+    const again = { BatchInput: { bucket: stage.bucket.name }, Items: report.unfinished.map(here.key) };
+    expect(await stage.sweep(again)).toEqual({ totals: { ...NONE, solved: 12 }, problems: [], unfinished: [] });
+  });
+
+  test("counts every problem, and lists a hundred", async () => {
+    const names = numbered(120, (index) => `${index}.in`);
+    const here = await stage.newPrefix();
+    for (const name of names) here.inject("HEAD", name, faults.status(403, "AccessDenied"));
+    const { totals, problems } = await here.sweep(names);
+    expect([totals.failed, problems.map(({ input }) => input)]).toEqual([120, names.slice(0, 100)]);
+  });
+
+  test.each([0, 228])("stays under 256 KiB with long keys, of which %i are unfinished", async (late) => {
+    const keys = numbered(260, (index) => `${`${"d".repeat(200)}/`.repeat(4)}${`${index}.in`.padStart(216, "n")}`);
+    const early = keys.length - late;
+    const ends = keys.map((key, index) =>
+      stage.proxy.inject("HEAD", key, index < early ? faults.status(403, "AccessDenied") : faults.stalledHeaders, 3),
+    );
+    const report = await stage.sweep(batch(stage.bucket.name, keys), contextWith(late ? 6000 : 900_000));
+    for (const end of ends) end();
+    expect([report.totals.failed, report.unfinished.length]).toEqual([early, late]);
+    expect(report.problems).not.toEqual([]);
+    expect(Buffer.byteLength(JSON.stringify(report))).toBeLessThan(256 * 1024);
+  });
+});
+
+test.skipIf(noS3)("run finds a key that XML cannot carry", async () => {
+  const here = await stage.newPrefix({ "bell\x07.in": TWO });
+  await cli(["run", here.url]);
+  expect(await here.text("bell\x07.out")).toBe("2\n");
+});
+
+describe.skipIf(noS3)("5,000 objects", () => {
+  const ODD = ["plain", "a b+c 100%", "불", "불".normalize("NFD"), "a%20b", "<&>'\""];
+  const stems = numbered(100, (index) => `set ${index % 3}/${ODD[index % ODD.length]} ${index}`);
+  // For each stem, by what follows it. Most are no inputs, which fill the listing's pages at little cost.
+  const files = {
+    "-valid.in": TWO,
+    "-invalid.in": BAD,
+    "-current.in": ONE,
+    "-agrees.in": TWO,
+    "-agrees.out": "2\r\n",
+    "-disagrees.in": TWO,
+    "-disagrees.out": "7\n",
+    "-notes.txt": "Nothing to solve.\n",
+    ...Object.fromEntries(numbered(41, (index) => [`-${index}.cpp`, ""])),
+  };
+  const results = {
+    "-valid.out": "2\n",
+    "-invalid.err": expect.stringContaining("bad-cell"),
+    "-current.out": "1\n",
+    "-agrees.out": "2\r\n",
+    "-disagrees.out": "7\n",
+    "-disagrees.err": expect.stringContaining("mismatch"),
+  };
+  const forEachStem = (byEnding) =>
+    stems.flatMap((stem) => Object.entries(byEnding).map(([ending, value]) => [stem + ending, value]));
+  const concurrently = (items, work) => pMap(items, work, { concurrency: 16 });
+
+  async function throughSweep(bucket) {
+    const [keys, totals] = [await bucket.keys(), { ...NONE }];
+    while (keys.length > 0) {
+      const report = await stage.sweep(batch(bucket.name, keys.splice(0, 200)), contextWith(900_000));
+      for (const status in totals) totals[status] += report.totals[status];
+    }
+    return totals;
+  }
+
+  async function throughRun(bucket) {
+    const totals = { ...NONE };
+    for (const { status } of (await cli(["run", bucket.url, "--json"])).json) totals[status]++;
+    return totals;
+  }
+
+  test("end right through sweep and through run, and a second run writes nothing", { timeout: 300_000 }, async () => {
+    const bucket = await newBucket();
+    await concurrently(forEachStem(files), ([key, content]) => bucket.put(key, Buffer.from(content)));
+    await stage.sweep(
+      batch(
+        bucket.name,
+        stems.map((stem) => `${stem}-current.in`),
+      ),
+    );
+    const before = await bucket.keys();
+    expect(before).toHaveLength(5000);
+    const made = forEachStem(results)
+      .map(([key]) => key)
+      .filter((key) => !before.includes(key));
+    const same = { ...NONE, invalid: 100, agrees: 100, disagrees: 100, skipped: 100 };
+
+    for (const through of [throughSweep, throughRun]) {
+      expect(await through(bucket)).toEqual({ ...same, solved: 100, current: 100 });
+      expect(await bucket.keys()).toEqual([...before, ...made].sort());
+      await concurrently(forEachStem(results), async ([key, text]) => expect(await bucket.text(key)).toEqual(text));
+
+      stage.proxy.requests.length = 0;
+      expect(await through(bucket)).toEqual({ ...same, current: 200 });
+      expect(stage.proxy.requests.filter(({ action }) => !["HEAD", "GET", "LIST"].includes(action))).toEqual([]);
+      await concurrently(made, bucket.remove);
+    }
+  });
+});
