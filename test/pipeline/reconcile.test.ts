@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { reconcile } from "../../lib/pipeline/reconcile.ts";
+import { encodeStamp } from "../../lib/pipeline/stamp.ts";
 import { newMemory } from "../support/memory-store.ts";
 
 const [ONE, BAD] = ["1\n1 1\n@\n", "1\n2 1\n@x\n"];
@@ -47,4 +48,13 @@ test.each(["damaged", "format=1&solver=x&version=%"])("a result with the stamp %
   memory.put("a.out", "7\n", stamp);
   await reconcile(memory.store(), "a.in");
   expect(memory.text("a.out")).toBe("1\n");
+});
+
+test("of two inputs that each wrote one of their shared results, the one with the answers stays", async () => {
+  const [memory, elsewhere] = [newMemory({ "a.in": ONE, "a.IN": BAD }), newMemory({ "a.IN": BAD })];
+  await reconcile(memory.store(), "a.in");
+  await reconcile(elsewhere.store(), "a.IN");
+  memory.put("a.err", elsewhere.text("a.err"), encodeStamp(elsewhere.stamp("a.err")));
+  expect(await reconcile(memory.store(), "a.in")).toMatchObject({ status: "current" });
+  expect(memory.keys()).toEqual(["a.IN", "a.in", "a.out"]);
 });
