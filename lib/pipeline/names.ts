@@ -19,6 +19,11 @@ export function isHidden(path: string): boolean {
   return /(^|\/)(\.|(__MACOSX|node_modules)(\/|$))/i.test(path);
 }
 
+/** True if a walk of `folder`, which ends in `/`, comes to `path`. */
+export function reaches(folder: string, path: string): boolean {
+  return path.startsWith(folder) && !isHidden(path.slice(folder.length));
+}
+
 /** Holds whatever the user asks for. `path` starts below the folder that they named. */
 export function isNeverInput(path: string): boolean {
   return path === "" || path.endsWith("/") || RESULT.test(path) || isHidden(path);
@@ -51,7 +56,9 @@ export function resultNames(key: string): ResultNames {
 /** The answers that a test set may bring along for an input: ours by name, and `.ans` in their place. */
 export function answerNames(key: string): string[] {
   const { answers } = resultNames(key);
-  return [answers, answers.replace(/out$/, "ans")];
+  // Old judges name both files in capitals.
+  const endings = key.endsWith(".IN") ? ["out", "ans", "OUT", "ANS"] : ["out", "ans"];
+  return endings.map((ending) => answers.replace(/out$/, ending));
 }
 
 /** What a result's name has in common with its input's. */

@@ -1,5 +1,16 @@
 // The hidden folder beside the results. It holds their stamps, and the drafts from which results are renamed.
-import { closeSync, mkdirSync, opendirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  opendirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { baseName } from "../pipeline/names.ts";
 import { decodeStamp, encodeStamp, nameHash, type Stamp } from "../pipeline/stamp.ts";
 import { codeOf, isMissing } from "./folder-faults.ts";
@@ -14,42 +25,62 @@ export function ledgerOf(resultPath: string): string {
 }
 
 /**
- * A stamp is filed under the result's name and the digest of its content. So an edited result has none, and the stamp
- * of a new result can be in place before the result is, without touching that of the old one.
+ * A result's stamp is filed under the hash of its name, and starts with the digest of its content, so an edited result
+ * has none. A new stamp waits beside the old one while the result is replaced, so that a kill leaves neither without.
  */
-function stampPath(resultPath: string, digest: string): string {
-  return `${ledgerOf(resultPath)}/${nameHash(resultPath)}-${digest.slice(0, 32)}`;
+function stampPaths(resultPath: string, digest: string): { waiting: string; settled: string } {
+  const settled = `${ledgerOf(resultPath)}/${nameHash(resultPath)}`;
+  return { waiting: `${settled}-${digest}`, settled };
 }
 
 export function readStamp(resultPath: string, digest: string): Stamp | undefined {
+  const { waiting, settled } = stampPaths(resultPath, digest);
+  // In the direction in which a stamp moves.
+  for (const path of existsSync(waiting) ? [waiting, settled] : [settled]) {
+    const [stamped, stamp = ""] = ifPresent(() => readFileSync(path, "utf8"))?.split(/\s/) ?? [];
+    if (stamped === digest) return decodeStamp(stamp);
+  }
+  return undefined;
+}
+
+export function prepareStamp(resultPath: string, digest: string, stamp: Stamp): void {
+  const { waiting } = stampPaths(resultPath, digest);
+  // Never emptied first, because another run may be about to settle this very file. Only its first line is read.
+  const descriptor = openSync(waiting, constants.O_WRONLY | constants.O_CREAT);
   try {
-    return decodeStamp(readFileSync(stampPath(resultPath, digest), "utf8").trimEnd());
+    writeFileSync(descriptor, `${digest} ${encodeStamp(stamp)}\n`);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Once the result is in place. `replaced` is the digest of the one before, if that was ours. */
+export function settleStamp(resultPath: string, digest: string, replaced: string | undefined): void {
+  // First, so that a slower run cannot settle the older stamp over this one.
+  if (replaced && replaced !== digest) rmSync(stampPaths(resultPath, replaced).waiting, { force: true });
+  const { waiting, settled } = stampPaths(resultPath, digest);
+  ifPresent(() => renameSync(waiting, settled));
+}
+
+export function removeStamp(resultPath: string, digest: string): void {
+  for (const path of Object.values(stampPaths(resultPath, digest))) rmSync(path, { force: true });
+}
+
+function ifPresent<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw error;
   }
 }
 
-export function writeStamp(resultPath: string, digest: string, stamp: Stamp, isInUse: boolean): void {
-  const [path, text] = [stampPath(resultPath, digest), `${encodeStamp(stamp)}\n`];
-  if (!isInUse) {
-    writeFileSync(path, text);
-    return;
-  }
-  const draft = openDraft(resultPath);
-  try {
-    writeFileSync(draft.descriptor, text);
-  } finally {
-    closeSync(draft.descriptor);
-  }
-  renameSync(draft.path, path);
+export interface Draft {
+  path: string;
+  descriptor: number;
 }
 
-export function removeStamp(resultPath: string, digest: string): void {
-  rmSync(stampPath(resultPath, digest), { force: true });
-}
-
-export function openDraft(resultPath: string): { path: string; descriptor: number } {
+export function openDraft(resultPath: string): Draft {
   const path = `${ledgerOf(resultPath)}/${DRAFT_PREFIX}${drafts++}`;
   try {
     return { path, descriptor: openSync(path, "wx") };

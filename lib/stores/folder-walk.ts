@@ -1,6 +1,6 @@
 import { type Dir, type Dirent, opendirSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
-import { isHidden, isInput } from "../pipeline/names.ts";
+import { asFolder, isHidden, isInput, reaches } from "../pipeline/names.ts";
 import { type Listed, StoreFault } from "../pipeline/store.ts";
 import { statsOf } from "./folder-entry.ts";
 import { diskFault, isMissing } from "./folder-faults.ts";
@@ -17,7 +17,7 @@ export function walk(root: string): AsyncGenerator<Listed, void> {
   function leadsElsewhere(link: string): boolean {
     realRoot ??= realFolder(root || ".");
     const target = realFolder(link);
-    if (realRoot.startsWith(target) || [realRoot, ...linked].some((seen) => target.startsWith(seen))) return false;
+    if (realRoot.startsWith(target) || [realRoot, ...linked].some((seen) => reaches(seen, target))) return false;
     linked.add(target);
     return true;
   }
@@ -44,9 +44,9 @@ export function walk(root: string): AsyncGenerator<Listed, void> {
   return visit(root);
 }
 
-function realFolder(path: string): string {
-  const real = realpathSync(path);
-  return real.endsWith(sep) ? real : real + sep;
+/** Without links, with `/` between its segments and at its end. */
+export function realFolder(path: string): string {
+  return asFolder(realpathSync(path).replaceAll(sep, "/"));
 }
 
 function* sortedEntries(path: string): Generator<Dirent, void> {

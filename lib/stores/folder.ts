@@ -6,7 +6,16 @@ import type { Bytes } from "../puzzle/decode.ts";
 import { breathe } from "./file-bytes.ts";
 import { fileEntry, readVersion, statsOf, versionOf } from "./folder-entry.ts";
 import { codeOf, diskFault } from "./folder-faults.ts";
-import { ledgerOf, openDraft, readStamp, removeAbandonedDrafts, removeStamp, writeStamp } from "./folder-ledger.ts";
+import {
+  type Draft,
+  ledgerOf,
+  openDraft,
+  prepareStamp,
+  readStamp,
+  removeAbandonedDrafts,
+  removeStamp,
+  settleStamp,
+} from "./folder-ledger.ts";
 import { walk } from "./folder-walk.ts";
 
 interface FileResult extends StoredResult {
@@ -59,18 +68,28 @@ export class FolderStore implements Store {
   }
 
   async write(path: string, body: Bytes, stamp: Stamp, replacing: FileResult | undefined): Promise<void> {
-    let draftPath: string | undefined;
+    let draft: Draft | undefined;
     try {
-      const draft = openDraft(path);
-      draftPath = draft.path;
-      const digest = await fill(draft.descriptor, body);
+      const hash = createHash("sha256");
+      try {
+        for await (const chunk of body) {
+          // No sooner, so that a README.txt is skipped without a write, also on a disk that takes none.
+          draft ??= openDraft(path);
+          writeFileSync(draft.descriptor, chunk);
+          hash.update(chunk);
+        }
+        draft ??= openDraft(path);
+      } finally {
+        if (draft) closeSync(draft.descriptor);
+      }
+      const digest = hash.digest("hex");
       throwIfChanged(path, replacing);
-      writeStamp(path, digest, stamp, digest === replacing?.digest);
+      prepareStamp(path, digest, stamp);
       if (replacing) renameSync(draft.path, path);
       else moveWithoutReplacing(draft.path, path);
-      if (replacing?.digest && replacing.digest !== digest) removeStamp(path, replacing.digest);
+      settleStamp(path, digest, replacing?.digest);
     } catch (error) {
-      if (draftPath) rmSync(draftPath, { force: true });
+      if (draft) rmSync(draft.path, { force: true });
       throw diskFault(error, `write ${path}`);
     }
   }
@@ -96,20 +115,6 @@ export class FolderStore implements Store {
     this.#tidied.add(ledger);
     removeAbandonedDrafts(ledger);
   }
-}
-
-/** Writes and closes the file, and returns the digest of its content. */
-async function fill(descriptor: number, body: Bytes): Promise<string> {
-  const hash = createHash("sha256");
-  try {
-    for await (const chunk of body) {
-      writeFileSync(descriptor, chunk);
-      hash.update(chunk);
-    }
-  } finally {
-    closeSync(descriptor);
-  }
-  return hash.digest("hex");
 }
 
 function throwIfChanged(path: string, seen: Entry | undefined): void {
