@@ -27,6 +27,7 @@ export class Reporter {
     this.#isJson = json === true;
     if (progress && process.stderr.isTTY && process.env.TERM !== "dumb") {
       this.#progress = setInterval(() => this.#showProgress(), PROGRESS_MS).unref();
+      this.#showProgress();
     }
   }
 
@@ -55,7 +56,7 @@ export class Reporter {
   finish(remark = ""): number {
     clearInterval(this.#progress);
     this.#hideProgress();
-    if (this.#inputs > 0) tell(this.#summary() + remark);
+    if (this.#inputs > 0 || remark) tell(this.#summary() + remark);
     return this.#exitStatus;
   }
 

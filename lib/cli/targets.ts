@@ -1,8 +1,9 @@
-import { sep } from "node:path";
-import { asFolder, baseName } from "../pipeline/names.ts";
+import { basename, dirname, sep } from "node:path";
+import { asFolder, baseName, isInput, reaches } from "../pipeline/names.ts";
 import type { Store, StoreFault } from "../pipeline/store.ts";
 import type { Found, Target } from "../pipeline/target.ts";
 import { FolderStore } from "../stores/folder.ts";
+import { realFolder } from "../stores/folder-walk.ts";
 import { UsageError } from "./exit.ts";
 import { localPath } from "./input-file.ts";
 
@@ -22,15 +23,41 @@ export function asKey(path: string): string {
   return path.replaceAll(sep, "/");
 }
 
-/** Checks every argument before any work starts. */
+/** Checks every argument before any work starts. One that another covers is left out, so each input comes once. */
 export async function targetsOf(args: string[], options: TargetOptions = {}): Promise<Target[]> {
   const folders = new FolderStore(options);
-  const targets: Target[] = [];
+  const byPlace = new Map<string, Target>();
   for (const name of args) {
     const address = s3Address(name);
-    targets.push(address ? await bucketTarget(name, address, options.signal) : localTarget(name, folders));
+    const target = address ? await bucketTarget(name, address, options.signal) : localTarget(name, folders);
+    const place = address ? name : realPlace(name);
+    if (!byPlace.has(place)) byPlace.set(place, target);
+  }
+  const targets: Target[] = [];
+  for (const [place, target] of byPlace) {
+    const isCovered = foldersAbove(place).some((folder) =>
+      // In a bucket, a folder can be named with or without its slash.
+      [folder, folder.slice(0, -1)].some((other) => other !== place && byPlace.has(other)),
+    );
+    if (!isCovered || (await isOnlyInputByNaming(place, target))) targets.push(target);
   }
   return targets;
+}
+
+/** A link to a file is not followed, because its results lie beside the link. */
+function realPlace(name: string): string {
+  return localPath(name) === "folder" ? realFolder(name) : realFolder(dirname(name)) + basename(name);
+}
+
+/** The folders whose walk comes to `place`. */
+function foldersAbove(place: string): string[] {
+  const folders = [...place.matchAll(/\//g)].map(({ index }) => place.slice(0, index + 1));
+  return folders.filter((folder) => reaches(folder, place));
+}
+
+async function isOnlyInputByNaming(place: string, { name, store }: Target): Promise<boolean> {
+  if (place.endsWith("/") || isInput(baseName(place))) return false;
+  return store.look(s3Address(name)?.prefix ?? name).then(Boolean, () => true);
 }
 
 function localTarget(name: string, store: Store): Target {
