@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { realpathSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { watch as watchFolder } from "chokidar";
 import { asFolder, baseName, isHidden } from "../pipeline/names.ts";
@@ -22,9 +23,11 @@ export async function watch(targets: Target[], signal: AbortSignal): Promise<Asy
     const touched = new Map<string, { found: Found; at: number }>();
     const isFile = localPath(target.name) === "file";
     // A file's folder is watched, because an editor that saves by renaming replaces the file itself.
-    const root = isFile ? dirname(target.name) : target.name;
+    const given = isFile ? dirname(target.name) : target.name;
+    // The watcher follows no links, not even the one that it is given.
+    const root = realpathSync(given);
     const pathOf = (file: string): string => asKey(relative(root, file));
-    const folder = asFolder(asKey(root)).replace(/^\.\/$/, "");
+    const folder = asFolder(asKey(given)).replace(/^\.\/$/, "");
     const isIgnored = (path: string): boolean => (isFile ? path !== baseName(asKey(target.name)) : isHidden(path));
     const touch = (file: string): void => {
       const path = pathOf(file);
