@@ -1,15 +1,17 @@
 import { pipeline, Readable } from "node:stream";
-import { crc32, createInflateRaw } from "node:zlib";
+import { crc32, createInflateRaw, inflateRawSync } from "node:zlib";
 import yauzl from "yauzl";
 import type { Bytes } from "../../puzzle/decode.ts";
 import { BrokenPacking, InputError } from "../../puzzle/input-error.ts";
 import { grouped } from "../../puzzle/wording.ts";
+import { collect } from "../bytes.ts";
 import { baseName, isArchive, isHidden, isInput } from "../names.ts";
 import { Changed, type Content, type Entry, StoreFault } from "../store.ts";
 import { climbsOut, memberName } from "./member-names.ts";
 import { Ranges } from "./ranges.ts";
 
 const MOST_MEMBERS = 100_000;
+const CHUNK_BYTES = 2 ** 17;
 const [STORED, DEFLATED] = [0, 8];
 
 export interface Member extends Content {
@@ -74,8 +76,11 @@ function readableMember(zip: yauzl.ZipFile, ranges: Ranges, entry: yauzl.Entry):
     const { fileDataStart } = await zip.readLocalFileHeaderPromise(place, { minimal: true });
     const packed = ranges.bytes(fileDataStart, fileDataStart + compressedSize);
     if (compressionMethod === STORED) yield* packed;
-    else {
-      const inflate = createInflateRaw({ chunkSize: Math.min(size + 64, 2 ** 17) });
+    else if (Math.max(size, compressedSize) < CHUNK_BYTES) {
+      // Streams would take many times as long as the work.
+      yield inflateRawSync(await collect(packed), { chunkSize: size + 64, maxOutputLength: CHUNK_BYTES });
+    } else {
+      const inflate = createInflateRaw({ chunkSize: CHUNK_BYTES });
       // Reading from the last stream throws whatever went wrong.
       yield* pipeline(Readable.from(packed, { objectMode: false }), inflate, () => {});
     }
@@ -89,8 +94,9 @@ async function* verified(source: Bytes, size: number, checksum: number): Bytes {
   try {
     for await (const chunk of source) {
       seen += chunk.length;
-      if (seen > size) break;
       sum = crc32(chunk, sum);
+      // Before the last chunk is passed on, so that damage to a small member is not taken for a typing mistake.
+      if (seen > size || (seen === size && sum !== checksum)) break;
       yield chunk;
     }
   } catch (error) {
