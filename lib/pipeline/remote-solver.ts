@@ -77,7 +77,9 @@ async function awaitResult(remote: Remote, key: string, version: string): Promis
     if (performance.now() >= deadline) {
       const { answers, error } = situation.names;
       const where = `It will appear as ${address(answers)} or ${address(error)}`;
-      const why = "If it does not, check that the stack covers this prefix, the function's log and the failure queue";
+      const why = situation.errorNameTaken
+        ? `No error can be written there: ${situation.errorNameTaken.message}`
+        : "If it does not, check that the stack covers this prefix, the function's log and the failure queue";
       throw new StoreFault("outage", `no result after ${timeoutSeconds} s. ${where}. ${why}`);
     }
     await sleep(Math.min(pause, deadline - performance.now()));
