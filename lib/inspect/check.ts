@@ -4,10 +4,9 @@ import { firstMismatch } from "../pipeline/compare.ts";
 import { baseName } from "../pipeline/names.ts";
 import { faultOf, type Outcome } from "../pipeline/outcome.ts";
 import { isSomethingElse } from "../pipeline/something-else.ts";
-import type { Content } from "../pipeline/store.ts";
-import type { Bytes } from "../puzzle/decode.ts";
+import { Changed, type Content, StoreFault } from "../pipeline/store.ts";
 import { InputError } from "../puzzle/input-error.ts";
-import { strictly } from "./strict.ts";
+import { StrictForm } from "./strict.ts";
 import type { Test } from "./test-set.ts";
 
 type Verdict = Outcome<"agrees" | "disagrees" | "unanswered" | "invalid" | "failed">;
@@ -17,21 +16,28 @@ export async function checkTest(test: Test, { strict }: { strict?: boolean }): P
   try {
     const content = await test.open();
     try {
-      return await (strict
-        ? strictly(content.read(), (bytes) => compare(test, content, bytes))
-        : compare(test, content));
+      const form = strict ? new StrictForm() : undefined;
+      const verdict = await compare(test, {
+        size: content.size,
+        read: () => form?.watch(content.read()) ?? content.read(),
+      });
+      // A wrong answer matters more than the form.
+      if (verdict.status !== "disagrees") form?.end();
+      return verdict;
     } catch (error) {
       const isRefused = error instanceof InputError && error.code !== "not-strict";
       if (isRefused && (await isSomethingElse(test.name, content))) return undefined;
       throw error;
     }
   } catch (error) {
-    return { input: test.name, status: error instanceof InputError ? "invalid" : "failed", error: faultOf(error) };
+    const cause =
+      error instanceof Changed ? new StoreFault("unsettled", "it or its answers changed during the work") : error;
+    return { input: test.name, status: error instanceof InputError ? "invalid" : "failed", error: faultOf(cause) };
   }
 }
 
-async function compare(test: Test, content: Content, bytes: Bytes = content.read()): Promise<Verdict> {
-  const ours = new Answering({ size: content.size, read: () => bytes });
+async function compare(test: Test, content: Content): Promise<Verdict> {
+  const ours = new Answering(content);
   const files = await test.answers();
   const [first] = files;
   if (!first) {

@@ -8,18 +8,10 @@ const IS_CELL = new Uint8Array(256);
 for (const byte of Buffer.from("#.@*JF")) IS_CELL[byte] = 1;
 
 /**
- * Lets `parse` read a file, and then demands the judge's exact form of it.
- * The parser goes first, so `not-strict` always means that nothing else is wrong.
+ * Finds the first liberty that a file takes, as it passes on its way to the parser. It relies on that for everything
+ * else, such as a grid's shape, so `not-strict` always means that nothing else is wrong.
  */
-export async function strictly<Result>(source: Bytes, parse: (bytes: Bytes) => Promise<Result>): Promise<Result> {
-  const form = new StrictForm();
-  const result = await parse(form.watch(source));
-  form.end();
-  return result;
-}
-
-/** Finds the first liberty that a file takes. It relies on the parser for everything else, such as a grid's shape. */
-class StrictForm {
+export class StrictForm {
   #breach: InputError | undefined;
   #line = 1;
   #column = 1;
@@ -37,6 +29,7 @@ class StrictForm {
     }
   }
 
+  /** Throws for a liberty. Call it once the parser has accepted the file. */
   end(): void {
     if (this.#previous !== LF) this.#note("the last line must end with LF");
     if (this.#count === 0) this.#noteCount("the count must be at least 1");

@@ -1,4 +1,4 @@
-import { strictly } from "../../inspect/strict.ts";
+import { StrictForm } from "../../inspect/strict.ts";
 import { drain } from "../../pipeline/bytes.ts";
 import { decode } from "../../puzzle/decode.ts";
 import { describeFault, InputError } from "../../puzzle/input-error.ts";
@@ -12,7 +12,9 @@ const [VALID, INVALID] = [42, 43];
 export async function validate(path: string | undefined): Promise<number> {
   const { name, bytes } = openInput(path);
   try {
-    await strictly(bytes, (input) => drain(solveDecoded(decode(input))));
+    const form = new StrictForm();
+    await drain(solveDecoded(decode(form.watch(bytes))));
+    form.end();
     return VALID;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
