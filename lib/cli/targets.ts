@@ -23,6 +23,11 @@ export function asKey(path: string): string {
   return path.replaceAll(sep, "/");
 }
 
+/** What the keys in a local folder start with. */
+export function folderKey(path: string): string {
+  return asFolder(asKey(path)).replace(/^\.\/$/, "");
+}
+
 /** Checks every argument before any work starts. One that another covers is left out, so each input comes once. */
 export async function targetsOf(args: string[], options: TargetOptions = {}): Promise<Target[]> {
   const folders = new FolderStore(options);
@@ -63,15 +68,13 @@ async function isOnlyInputByNaming(place: string, { name, store }: Target): Prom
 function localTarget(name: string, store: Store): Target {
   const kind = localPath(name);
   if (kind === "other") throw new UsageError(`${name} is neither a file nor a folder; solve reads pipes`);
-  const key = asKey(name);
-  const folder = asFolder(key).replace(/^\.\/$/, "");
   return {
     name,
     store,
     address: (key) => key,
     async *files() {
-      if (kind === "file") yield named(key);
-      else yield* below(store, folder);
+      if (kind === "file") yield named(asKey(name));
+      else yield* below(store, folderKey(name));
     },
   };
 }

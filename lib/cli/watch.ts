@@ -1,11 +1,13 @@
 import { once } from "node:events";
-import { realpathSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { watch as watchFolder } from "chokidar";
-import { asFolder, baseName, isHidden } from "../pipeline/names.ts";
+import { baseName, isHidden, isNeverInput, reaches, resultNames } from "../pipeline/names.ts";
 import type { Found, Target } from "../pipeline/target.ts";
+import { isMissing } from "../stores/folder-faults.ts";
+import { realFolder } from "../stores/folder-walk.ts";
 import { localPath } from "./input-file.ts";
-import { asKey } from "./targets.ts";
+import { asKey, folderKey } from "./targets.ts";
 
 // A file is taken once it has been left alone this long, so that a copy in progress is not refused.
 const QUIET_MS = 400;
@@ -21,25 +23,20 @@ export async function watch(targets: Target[], signal: AbortSignal): Promise<Asy
   let failure: unknown;
   const watches = targets.map((target) => {
     const touched = new Map<string, { found: Found; at: number }>();
-    const isFile = localPath(target.name) === "file";
-    // A file's folder is watched, because an editor that saves by renaming replaces the file itself.
-    const given = isFile ? dirname(target.name) : target.name;
-    // The watcher follows no links, not even the one that it is given.
-    const root = realpathSync(given);
+    const { root, folder, isNamed, isIgnored } = scopeOf(target);
     const pathOf = (file: string): string => asKey(relative(root, file));
-    const folder = asFolder(asKey(given)).replace(/^\.\/$/, "");
-    const isIgnored = (path: string): boolean => (isFile ? path !== baseName(asKey(target.name)) : isHidden(path));
     const touch = (file: string): void => {
       const path = pathOf(file);
-      touched.set(path, { found: { key: folder + path, path, isNamed: isFile }, at: performance.now() });
+      touched.set(path, { found: { key: folder + path, path, isNamed }, at: performance.now() });
     };
     const watcher = watchFolder(root, {
       ignoreInitial: true,
       ignorePermissionErrors: true,
-      followSymlinks: false,
-      ignored: (file) => pathOf(file) !== "" && isIgnored(pathOf(file)),
+      ignored: (file) => pathOf(file) !== "" && (isIgnored(pathOf(file)) || isFruitlessLink(file, root)),
     });
     watcher.on("add", touch).on("change", touch);
+    // Removing someone else's answers settles a mismatch.
+    watcher.on("unlink", (file) => isNeverInput(pathOf(file)) && touch(file));
     watcher.on("error", (error) => {
       failure ??= new Error(`could not watch ${target.name}: ${(error as Error).message}`);
     });
@@ -68,4 +65,27 @@ export async function watch(targets: Target[], signal: AbortSignal): Promise<Asy
     throw failure;
   });
   return changes();
+}
+
+/** `root` is the folder to watch, and `folder` is what keys in it start with. */
+function scopeOf({ name }: Target) {
+  const key = asKey(name);
+  if (localPath(name) === "folder") {
+    return { root: realFolder(name), folder: folderKey(name), isNamed: false, isIgnored: isHidden };
+  }
+  // A file's folder is watched, because an editor that saves by renaming replaces the file itself.
+  const file = baseName(key);
+  const isIgnored = (path: string): boolean => path !== file && path !== resultNames(file).answers;
+  return { root: realFolder(dirname(name)), folder: key.slice(0, -file.length), isNamed: true, isIgnored };
+}
+
+/** A link that the walk of `root` would not follow either. */
+function isFruitlessLink(path: string, root: string): boolean {
+  try {
+    if (!lstatSync(path).isSymbolicLink() || statSync(path).isFile()) return false;
+    const target = realFolder(path);
+    return root.startsWith(target) || reaches(root, target);
+  } catch (error) {
+    return !isMissing(error);
+  }
 }

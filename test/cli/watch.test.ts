@@ -2,7 +2,7 @@ import { appendFileSync, renameSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { newFolder } from "../support/folder.ts";
 import { startIn, until } from "./drive.ts";
-import { BAD, ONE, ONE_TWO, TRAPPED, TWO } from "./samples.ts";
+import { BAD, ONE, ONE_TWO, statuses, TRAPPED, TWO } from "./samples.ts";
 
 async function watching(folder, ...args) {
   const started = startIn(folder, ["run", "--watch", "--json", ...args]);
@@ -53,12 +53,25 @@ test("a copy that stalls is refused for now, and answered once it is whole", asy
   expect(folder.text("a.out")).toBe("1\n2\n");
 });
 
-test("watches a folder that is named through a link, and that holds a loop", async () => {
-  const folder = newFolder({ "real/a.in": ONE });
-  symlinkSync("real", folder.path("link"));
-  symlinkSync(".", folder.path("real/loop"));
-  const { output } = await watching(folder, "link");
-  folder.put("real/b.in", TWO);
-  await until(() => output.stdout.includes('"link/b.out"'));
-  expect(folder.text("real/b.out")).toBe("2\n");
+test.for([".", "./a.in"])("follows someone else's answers, when watching %s", async (target) => {
+  const folder = newFolder({ "a.in": ONE, "a.out": "7\n" });
+  await watching(folder, target);
+  folder.put("a.out", "1");
+  await until(() => !folder.text("a.err"));
+  folder.put("a.out", "8\n");
+  await until(() => folder.text("a.err")?.includes("says 8"));
+  folder.remove("a.out");
+  await until(() => folder.text("a.out") === "1\n");
+});
+
+test("follows links as a single run does, and so never out to the folders above", async () => {
+  const folder = newFolder({ "real/x/a.in": ONE, "other/b.in": ONE, "c.in": ONE });
+  const loops = { "real/up": "..", "real/here": ".", "real/w": "x", "real/self": "self", "other/again": "." };
+  const links = { link: "real", "real/out": "../other", "real/c.in": "../c.in", "real/gone.in": "nowhere", ...loops };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, folder.path(name));
+  const { child, done } = await watching(folder, "link");
+  for (const name of ["above.in", "real/x/a.in", "other/b.in", "c.in"]) folder.put(name, TWO);
+  await until(() => ["real/x/a.out", "other/b.out", "real/c.out"].every((name) => folder.text(name) === "2\n"));
+  child.kill("SIGINT");
+  expect(Object.keys(statuses(await done))).toEqual(["link/c.in", "link/out/b.in", "link/x/a.in"]);
 });

@@ -1,4 +1,5 @@
 import { inParallel, Turns } from "../../pipeline/batch.ts";
+import { resultNames } from "../../pipeline/names.ts";
 import { faultOf, type Outcome } from "../../pipeline/outcome.ts";
 import { reconcile } from "../../pipeline/reconcile.ts";
 import { type Found, isWanted, type Target } from "../../pipeline/target.ts";
@@ -27,6 +28,8 @@ export async function run(args: string[], options: RunOptions): Promise<number> 
   const isIncluded = options.include && (await matcher(options.include));
   const reporter = new Reporter({ json: options.json, progress: !options.watch });
   const turns = new Turns();
+  // Inputs by someone else's answers to them, a change of which counts as a change of the input.
+  const compared = options.watch ? new Map<string, Found>() : undefined;
 
   async function* inputsAmong(files: AsyncIterable<Found> | Iterable<Found>): AsyncGenerator<Found, void> {
     for await (const found of files) {
@@ -36,10 +39,14 @@ export async function run(args: string[], options: RunOptions): Promise<number> 
   }
 
   async function answer({ store, address }: Target, files: AsyncIterable<Found> | Iterable<Found>): Promise<void> {
-    const work = async ({ key, fault }: Found): Promise<Outcome> =>
-      fault
-        ? { input: key, status: "failed", error: faultOf(fault) }
-        : turns.take(key, () => reconcile(store, key, options));
+    const work = async (found: Found): Promise<Outcome> => {
+      const { key, fault } = found;
+      if (fault) return { input: key, status: "failed", error: faultOf(fault) };
+      const outcome = await turns.take(key, () => reconcile(store, key, options));
+      if (outcome.status === "agrees" || outcome.status === "disagrees") compared?.set(resultNames(key).answers, found);
+      else compared?.delete(resultNames(key).answers);
+      return outcome;
+    };
     for await (const outcome of inParallel(inputsAmong(files), options.concurrency, work)) {
       if (outcome.error?.code === "stopped") continue;
       const result = outcome.result && { result: address(outcome.result) };
@@ -56,7 +63,10 @@ export async function run(args: string[], options: RunOptions): Promise<number> 
   }
   if (changes) {
     reporter.tell("Watching for changes. Press Ctrl-C to stop.");
-    for await (const { target, files } of changes) await answer(target, files);
+    for await (const { target, files } of changes) {
+      const inputs = files.map((found) => compared?.get(found.key) ?? found);
+      await answer(target, new Map(inputs.map((found) => [found.key, found])).values());
+    }
   }
   const remark =
     signal.aborted && !changes ? " (interrupted)" : options.dryRun ? " (dry run: nothing was written)" : "";
