@@ -30,6 +30,8 @@ export async function watch(targets: Target[], signal: AbortSignal): Promise<Asy
       touched.set(path, { found: { key: folder + path, path, isNamed }, at: performance.now() });
     };
     const watcher = watchFolder(root, {
+      // The loop below keeps the process alive, so that an error before it ends the command.
+      persistent: false,
       ignoreInitial: true,
       ignorePermissionErrors: true,
       ignored: (file) => pathOf(file) !== "" && (isIgnored(pathOf(file)) || isFruitlessLink(file, root)),

@@ -1,5 +1,6 @@
-import { appendFileSync, renameSync, symlinkSync } from "node:fs";
-import { expect, test } from "vitest";
+import { appendFileSync, existsSync, renameSync, symlinkSync } from "node:fs";
+import { expect, onTestFinished, test } from "vitest";
+import { CLI, start } from "../support/cli.ts";
 import { newFolder } from "../support/folder.ts";
 import { startIn, until } from "./drive.ts";
 import { BAD, ONE, ONE_TWO, statuses, TRAPPED, TWO } from "./samples.ts";
@@ -74,4 +75,11 @@ test("follows links as a single run does, and so never out to the folders above"
   await until(() => ["real/x/a.out", "other/b.out", "real/c.out"].every((name) => folder.text(name) === "2\n"));
   child.kill("SIGINT");
   expect(Object.keys(statuses(await done))).toEqual(["link/c.in", "link/out/b.in", "link/x/a.in"]);
+});
+
+test.runIf(existsSync("/dev/full"))("ends if it cannot print its first outcomes", async () => {
+  const command = ['exec "$0" "$@" > /dev/full', process.execPath, CLI, "run", ".", "--watch"];
+  const { child, done } = start("sh", ["-c", ...command], { cwd: newFolder({ "a.in": ONE }).root });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  expect(await done).toMatchObject({ status: 3, stderr: expect.stringContaining("standard output") });
 });
