@@ -121,7 +121,7 @@ async function mayReplace({ theirAnswers }: Situation, input: Entry, { force }: 
 function basisOf({ input, theirAnswers, errorNameTaken }: Situation, { status }: Outcome): string {
   // Solving with force has replaced their answers.
   const theirs = status === "solved" ? undefined : theirAnswers?.version;
-  return JSON.stringify([input?.version, theirs, errorNameTaken?.message]);
+  return `${input?.version} ${theirs} ${errorNameTaken?.message}`;
 }
 
 function oursOtherThan({ ourAnswers, ourError }: Situation, kept: string | undefined): StoredResult[] {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { baseName, stemOfResult } from "./names.ts";
 import type { Fault } from "./outcome.ts";
 
@@ -9,7 +9,7 @@ const STAMP_FORMAT = 1;
 export const SOLVER_VERSION = 1;
 
 // S3 takes 2 KB of metadata, and a character can take 12 bytes here.
-const MOST_CHARACTERS = { message: 200, member: 200 };
+const MOST_CHARACTERS = 200;
 const MOST_BYTES = 1800;
 
 /** What a result was made from. docs/guarantees.md describes the stored form. */
@@ -30,7 +30,7 @@ export interface Stamp {
 }
 
 export function nameHash(key: string): string {
-  return createHash("sha256").update(baseName(key)).digest("hex").slice(0, 16);
+  return hash("sha256", baseName(key)).slice(0, 16);
 }
 
 export function stampFor(input: { key: string; version: string }, resultKey: string): Stamp {
@@ -39,22 +39,25 @@ export function stampFor(input: { key: string; version: string }, resultKey: str
 }
 
 /** One line of ASCII, in the form of a URL's query. */
-export function encodeStamp({ fault, ...stamp }: Stamp): string {
-  for (let share = 1; ; share /= 2) {
-    const details = fault && {
-      code: fault.code,
-      line: fault.line,
-      column: fault.column,
-      case: fault.case,
-      message: shortened(fault.message, share * MOST_CHARACTERS.message),
-      member: fault.member && shortened(fault.member, share * MOST_CHARACTERS.member),
-    };
-    const fields = Object.entries({ format: STAMP_FORMAT, ...stamp, ...details });
-    const given = fields.flatMap(([name, value]): [string, string][] =>
-      value === undefined ? [] : [[name, `${value}`]],
-    );
-    const encoded = new URLSearchParams(given).toString();
-    if (encoded.length <= MOST_BYTES || share < 0.1) return encoded;
+export function encodeStamp({ solver, name, ending, version, compared, limit, fault }: Stamp): string {
+  const fields = new URLSearchParams();
+  const set = (field: string, value: string | number | undefined): void => {
+    if (value !== undefined) fields.set(field, String(value));
+  };
+  set("format", STAMP_FORMAT);
+  set("solver", solver);
+  set("name", name);
+  set("ending", ending);
+  set("version", version);
+  set("compared", compared);
+  set("limit", limit);
+  if (!fault) return fields.toString();
+
+  for (const field of ["code", "line", "column", "case"] as const) set(field, fault[field]);
+  for (let characters = MOST_CHARACTERS; ; characters >>= 1) {
+    set("message", shortened(fault.message, characters));
+    set("member", fault.member && shortened(fault.member, characters));
+    if (fields.toString().length <= MOST_BYTES || characters === 0) return fields.toString();
   }
 }
 
@@ -68,14 +71,16 @@ export function decodeStamp(encoded: string): Stamp {
   const text = (name: string): string | undefined => fields.get(name) ?? undefined;
   const number = (name: string): number | undefined => (fields.has(name) ? Number(fields.get(name)) : undefined);
   const code = text("code");
-  const details = { line: number("line"), column: number("column"), case: number("case"), member: text("member") };
-  const given = Object.entries(details).filter(([, value]) => value !== undefined);
+  const details = (): object => {
+    const all = { line: number("line"), column: number("column"), case: number("case"), member: text("member") };
+    return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
+  };
   return {
     solver: number("solver") ?? 0,
     name: text("name") ?? "",
     ending: text("ending") ?? "",
     version: text("version") ?? "",
-    fault: code === undefined ? undefined : { code, ...Object.fromEntries(given), message: text("message") ?? "" },
+    fault: code === undefined ? undefined : { code, ...details(), message: text("message") ?? "" },
     compared: text("compared"),
     limit: number("limit"),
   };

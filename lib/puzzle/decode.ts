@@ -4,6 +4,7 @@ import { InputError } from "./input-error.ts";
 export type Bytes = AsyncIterable<Uint8Array>;
 
 const SIGNATURE_BYTES = 8;
+const NOTHING = new Uint8Array();
 const AS_TEXT = "Save the test data as plain text.";
 const UNPACK = "Unpack it, or pack it as zip or gzip.";
 const AS_UTF8 = "Save it as UTF-8.";
@@ -24,39 +25,36 @@ const OTHER_KINDS: [RegExp, string, string][] = [
 ];
 
 /** Unpacks gzip and turns UTF-16 into UTF-8. Any other text passes as it is. */
-export async function* decode(source: Bytes): Bytes {
-  yield* bySignature(source, (signature, bytes) =>
-    signature.startsWith("1f8b") ? bySignature(gunzip(bytes), asText) : asText(signature, bytes),
-  );
-}
-
-function asText(signature: string, bytes: Bytes): Bytes {
-  const [, kind, fix] = OTHER_KINDS.find(([pattern]) => pattern.test(signature)) ?? [];
-  if (kind) throw new InputError("not-text", `this seems to be ${kind}`, { fix });
-  if (signature.startsWith("fffe")) return transcode(bytes, "utf-16le");
-  if (signature.startsWith("feff")) return transcode(bytes, "utf-16be");
-  return bytes;
-}
-
-/** Shows `choose` the first bytes, and yields what it makes of the whole stream. */
-async function* bySignature(source: Bytes, choose: (signature: string, bytes: Bytes) => Bytes): Bytes {
+export async function* decode(source: Bytes, isUnpacked = false): Bytes {
   const chunks = source[Symbol.asyncIterator]();
   try {
-    let head: Uint8Array | undefined;
-    while (!head || head.length < SIGNATURE_BYTES) {
-      const earlier = head && Buffer.from(head);
-      const next = await chunks.next();
-      if (next.done) {
-        head = earlier;
-        break;
-      }
-      head = earlier ? Buffer.concat([earlier, next.value]) : next.value;
-    }
-    const first = head ?? new Uint8Array();
-    yield* choose(Buffer.from(first.subarray(0, SIGNATURE_BYTES)).toString("hex"), prepend(first, chunks));
+    const head = await firstBytes(chunks);
+    const bytes = prepend(head, chunks);
+    yield* decoderFor(head, isUnpacked)?.(bytes) ?? bytes;
   } finally {
     await chunks.return?.();
   }
+}
+
+/** At least the signature, unless the stream ends sooner. */
+async function firstBytes(chunks: AsyncIterator<Uint8Array>): Promise<Uint8Array> {
+  let earlier: Uint8Array = NOTHING;
+  for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
+    if (earlier.length === 0 && next.value.length >= SIGNATURE_BYTES) return next.value;
+    earlier = Buffer.concat([earlier, next.value]);
+    if (earlier.length >= SIGNATURE_BYTES) break;
+  }
+  return earlier;
+}
+
+function decoderFor(head: Uint8Array, isUnpacked: boolean): ((bytes: Bytes) => Bytes) | undefined {
+  const signature = Buffer.from(head.buffer, head.byteOffset, Math.min(head.length, SIGNATURE_BYTES)).toString("hex");
+  if (signature.startsWith("1f8b") && !isUnpacked) return (bytes) => decode(gunzip(bytes), true);
+  const other = OTHER_KINDS.find((kind) => kind[0].test(signature));
+  if (other) throw new InputError("not-text", `this seems to be ${other[1]}`, { fix: other[2] });
+  if (signature.startsWith("fffe")) return (bytes) => transcode(bytes, "utf-16le");
+  if (signature.startsWith("feff")) return (bytes) => transcode(bytes, "utf-16be");
+  return undefined;
 }
 
 async function* prepend(first: Uint8Array, rest: AsyncIterator<Uint8Array>): Bytes {

@@ -28,21 +28,19 @@ export function fileEntry(path: string, stats: Stats, signal: AbortSignal | unde
     key: path,
     version: versionOf(stats),
     size: stats.isFile() ? stats.size : 0,
-    async *read(range?: Range): Bytes {
-      await outlastClockTick(stats);
-      yield* readVersion(path, stats, range, signal);
-    },
+    read: (range) => readVersion(path, stats, range, signal, untilTickEnds(stats)),
   };
 }
 
 /** A second edit within one tick of the disk's clock would keep the version, so the read waits for the tick to end. */
-async function outlastClockTick({ ctimeMs }: Stats): Promise<void> {
+function untilTickEnds({ ctimeMs }: Stats): number {
   const tick = ctimeMs % 1000 === 0 ? CLOCK_TICK_MS.wholeSeconds : CLOCK_TICK_MS.fine;
   const age = Date.now() - ctimeMs;
-  if (Math.abs(age) < tick) await new Promise((resolve) => setTimeout(resolve, tick - age));
+  return Math.abs(age) < tick ? tick - age : 0;
 }
 
-export async function* readVersion(path: string, stats: Stats, range?: Range, signal?: AbortSignal): Bytes {
+export async function* readVersion(path: string, stats: Stats, range?: Range, signal?: AbortSignal, waitMs = 0): Bytes {
+  if (waitMs > 0) await new Promise((resolve) => setTimeout(resolve, waitMs));
   if (!stats.isFile()) throw new StoreFault("name-taken", `${path} is not a regular file`);
   const { start, end } = range ?? { start: 0, end: stats.size };
   let descriptor: number | undefined;

@@ -43,15 +43,24 @@ export function readStamp(resultPath: string, digest: string): Stamp | undefined
   return undefined;
 }
 
-export function prepareStamp(resultPath: string, digest: string, stamp: Stamp): void {
-  const { waiting } = stampPaths(resultPath, digest);
+/** Before the result is put in place. Returns whether the stamp has to wait, because there is an older one. */
+export function prepareStamp(resultPath: string, digest: string, stamp: Stamp): boolean {
+  const { waiting, settled } = stampPaths(resultPath, digest);
+  const line = `${digest} ${encodeStamp(stamp)}\n`;
+  try {
+    writeFileSync(settled, line, { encoding: "utf8", flag: "wx" });
+    return false;
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
   // Never emptied first, because another run may be about to settle this very file. Only its first line is read.
   const descriptor = openSync(waiting, constants.O_WRONLY | constants.O_CREAT);
   try {
-    writeFileSync(descriptor, `${digest} ${encodeStamp(stamp)}\n`);
+    writeFileSync(descriptor, line);
   } finally {
     closeSync(descriptor);
   }
+  return true;
 }
 
 /** Once the result is in place. `replaced` is the digest of the one before, if that was ours. */

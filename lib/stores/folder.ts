@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { closeSync, linkSync, renameSync, rmSync, type Stats, unlinkSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, linkSync, renameSync, rmSync, type Stats, unlinkSync, writeFileSync } from "node:fs";
 import type { Stamp } from "../pipeline/stamp.ts";
 import { Changed, type Entry, type Listed, type Store, type StoredResult, throwIfStopped } from "../pipeline/store.ts";
 import type { Bytes } from "../puzzle/decode.ts";
@@ -32,6 +32,8 @@ interface FolderOptions {
 /** The local disk. Keys are paths. */
 export class FolderStore implements Store {
   readonly #signal: AbortSignal | undefined;
+  /** Saves the look after a write from reading the result and its stamp back. */
+  readonly #justWritten = new Map<string, { stats: Stats; digest: string; stamp: Stamp }>();
   readonly #tidied: Set<string> | undefined;
 
   constructor({ signal, tidy }: FolderOptions = {}) {
@@ -49,15 +51,19 @@ export class FolderStore implements Store {
   async lookAtResult(path: string): Promise<FileResult | undefined> {
     this.#tidyOnce(ledgerOf(path));
     const stats = statsOf(path);
+    const written = this.#justWritten.get(path);
+    this.#justWritten.delete(path);
     if (!stats) return undefined;
     const entry = fileEntry(path, stats, this.#signal);
-    if (!stats.isFile()) return { ...entry, stamp: undefined };
+    const stamped = (stamp?: Stamp, digest?: string): FileResult => Object.assign(entry, { stamp, digest });
+    if (!stats.isFile()) return stamped();
+    if (written && isSameFile(written.stats, stats)) return stamped(written.stamp, written.digest);
     const digest = await this.#digestOf(path, stats);
     try {
       const stamp = readStamp(path, digest);
       // Another run may have replaced the result and removed this stamp since the digest was taken.
       if (!stamp) throwIfChanged(path, entry);
-      return { ...entry, stamp, digest: stamp && digest };
+      return stamped(stamp, stamp && digest);
     } catch (error) {
       throw diskFault(error, `read the stamp of ${path}`);
     }
@@ -71,6 +77,7 @@ export class FolderStore implements Store {
     let draft: Draft | undefined;
     try {
       const hash = createHash("sha256");
+      let stats: Stats;
       try {
         for await (const chunk of body) {
           // No sooner, so that a README.txt is skipped without a write, also on a disk that takes none.
@@ -79,15 +86,18 @@ export class FolderStore implements Store {
           hash.update(chunk);
         }
         draft ??= openDraft(path);
+        stats = fstatSync(draft.descriptor);
       } finally {
         if (draft) closeSync(draft.descriptor);
       }
       const digest = hash.digest("hex");
-      throwIfChanged(path, replacing);
-      prepareStamp(path, digest, stamp);
-      if (replacing) renameSync(draft.path, path);
-      else moveWithoutReplacing(draft.path, path);
-      settleStamp(path, digest, replacing?.digest);
+      const isWaiting = prepareStamp(path, digest, stamp);
+      if (replacing) {
+        throwIfChanged(path, replacing);
+        renameSync(draft.path, path);
+      } else moveWithoutReplacing(draft.path, path);
+      if (isWaiting) settleStamp(path, digest, replacing?.digest);
+      this.#justWritten.set(path, { stats, digest, stamp });
     } catch (error) {
       if (draft) rmSync(draft.path, { force: true });
       throw diskFault(error, `write ${path}`);
@@ -115,6 +125,11 @@ export class FolderStore implements Store {
     this.#tidied.add(ledger);
     removeAbandonedDrafts(ledger);
   }
+}
+
+/** Moving a file changes its version, so this leaves the time of the last change out. */
+function isSameFile(a: Stats, b: Stats): boolean {
+  return a.ino === b.ino && a.size === b.size && a.mtimeMs === b.mtimeMs;
 }
 
 function throwIfChanged(path: string, seen: Entry | undefined): void {
