@@ -32,13 +32,7 @@ const loadWhenNeeded = {
       path: `./${vendorPath(path)}.js`,
       external: true,
     }));
-    // Commander loads this for a feature that we do not use, and it takes a tenth of Node's start-up.
-    build.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      importer.includes("commander") ? { path, namespace: "lazy" } : undefined,
-    );
-    build.onLoad({ filter: /./, namespace: "lazy" }, () => ({
-      contents: 'exports.spawn = (...args) => require("child_process").spawn(...args);',
-    }));
+    build.onResolve({ filter: /^\.\/program\.ts$/ }, () => ({ path: "./program.js", external: true }));
   },
 };
 
@@ -59,8 +53,8 @@ await Promise.all([
   bundle({ entryPoints: ["lib/index.ts"], outfile: "dist/index.mjs", format: "esm" }),
   // CommonJS, because Node starts it several milliseconds sooner.
   bundle({
-    entryPoints: ["lib/cli/main.ts"],
-    outfile: "dist/cli.js",
+    entryPoints: { cli: "lib/cli/main.ts", program: "lib/cli/program.ts" },
+    outdir: "dist",
     define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
     supported: { "dynamic-import": false },
     minifyWhitespace: true,

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { closeSync, fstatSync, linkSync, renameSync, rmSync, type Stats, unlinkSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, renameSync, rmSync, type Stats, unlinkSync, writeFileSync } from "node:fs";
 import type { Stamp } from "../pipeline/stamp.ts";
 import { Changed, type Entry, type Listed, type Store, type StoredResult, throwIfStopped } from "../pipeline/store.ts";
 import type { Bytes } from "../puzzle/decode.ts";
 import { breathe } from "./file-bytes.ts";
 import { fileEntry, readVersion, statsOf, versionOf } from "./folder-entry.ts";
-import { codeOf, diskFault } from "./folder-faults.ts";
+import { diskFault } from "./folder-faults.ts";
 import {
   type Draft,
   ledgerOf,
@@ -17,6 +17,7 @@ import {
   settleStamp,
 } from "./folder-ledger.ts";
 import { walk } from "./folder-walk.ts";
+import { moveWithoutReplacing } from "./whole-files.ts";
 
 interface FileResult extends StoredResult {
   /** Of its content, if it has a stamp. */
@@ -135,16 +136,4 @@ function isSameFile(a: Stats, b: Stats): boolean {
 function throwIfChanged(path: string, seen: Entry | undefined): void {
   const stats = statsOf(path);
   if ((stats && versionOf(stats)) !== seen?.version) throw new Changed(path);
-}
-
-function moveWithoutReplacing(from: string, to: string): void {
-  try {
-    linkSync(from, to);
-  } catch (error) {
-    if (codeOf(error) === "EEXIST") throw error;
-    // Some file systems have no hard links.
-    renameSync(from, to);
-    return;
-  }
-  unlinkSync(from);
 }

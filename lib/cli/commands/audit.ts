@@ -1,8 +1,7 @@
-import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { basename, extname } from "node:path";
+import { existsSync, lstatSync, mkdirSync, realpathSync } from "node:fs";
+import { basename, dirname, extname } from "node:path";
 import { Audit } from "../../inspect/audit/audit.ts";
 import { reportText, totalsText } from "../../inspect/audit/report-text.ts";
-import { saveWhole } from "../../inspect/audit/save.ts";
 import { testsIn } from "../../inspect/test-set.ts";
 import { jsonLine } from "../../pipeline/json-line.ts";
 import { isNeverInput } from "../../pipeline/names.ts";
@@ -11,6 +10,7 @@ import type { Target } from "../../pipeline/target.ts";
 import { InputError } from "../../puzzle/input-error.ts";
 import { printable } from "../../puzzle/wording.ts";
 import { reasonOf } from "../../stores/folder-faults.ts";
+import { writeWholeFiles } from "../../stores/whole-files.ts";
 import { Exit, UsageError } from "../exit.ts";
 import { asKey, targetsOf } from "../targets.ts";
 import { ClosedPipe, painted, print, tell } from "../terminal.ts";
@@ -93,7 +93,8 @@ async function writeMissingCases(set: Audit, out: string, force: boolean): Promi
   const paths = files.map(({ path }) => path);
   try {
     for (const path of paths) checkReplaceable(path, set, force);
-    saveWhole(files, { replace: force });
+    mkdirSync(dirname(out), { recursive: true });
+    writeWholeFiles(files, { replace: force });
   } catch (error) {
     throw error instanceof UsageError ? error : new Error(`could not write ${out}: ${reasonOf(error)}`);
   }

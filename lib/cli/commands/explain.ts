@@ -6,11 +6,11 @@ import { toJson } from "../../inspect/explain/json.ts";
 import { headline, reasons } from "../../inspect/explain/summary.ts";
 import { toSvg } from "../../inspect/explain/svg.ts";
 import { type Screen, textMaps } from "../../inspect/explain/text-maps.ts";
-import { writeWholeFile } from "../../inspect/explain/whole-file.ts";
 import { type Building, readBuildings } from "../../puzzle/buildings.ts";
 import { describeFault, InputError } from "../../puzzle/input-error.ts";
 import { clip, counted, grouped, printable } from "../../puzzle/wording.ts";
 import { reasonOf } from "../../stores/folder-faults.ts";
+import { writeWholeFiles } from "../../stores/whole-files.ts";
 import { Exit, UsageError } from "../exit.ts";
 import { type InputFile, openInput } from "../input-file.ts";
 import { painted, print, tell } from "../terminal.ts";
@@ -87,7 +87,7 @@ function identityOf(path: string): string {
 
 function save(path: string, text: string): void {
   try {
-    writeWholeFile(path, text);
+    writeWholeFiles([{ path, text }], { replace: true });
   } catch (error) {
     throw new Error(`could not write ${path}: ${reasonOf(error)}`);
   }

@@ -1,0 +1,103 @@
+// Every command and its options. main.ts comes here for all but a plain `solve`.
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { Exit, endWith } from "./exit.ts";
+
+/** Put in by the build. */
+declare const PACKAGE_VERSION: string;
+
+const JSON_HELP = "print one JSON object per line";
+const TARGETS_HELP = "files, folders or s3://bucket/prefix";
+const FILE_HELP = "standard input without it, or with -";
+const EXIT_HELP =
+  "\nExit status: 0 all is well; 1 an input is invalid or disagrees; 2 wrong usage; 3 an outside fault.";
+
+function wholeNumber(text: string): number {
+  if (!/^0*[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("Expected a whole number from 1.");
+  return Number(text);
+}
+
+function seconds(text: string): number {
+  if (!(Number(text) > 0)) throw new InvalidArgumentError("Expected a number of seconds above 0.");
+  return Number(text);
+}
+
+/** A command is loaded when it is called, so that none pays for the packages of another. */
+function loading<Args extends unknown[]>(load: () => Promise<(...args: Args) => Promise<number>>) {
+  return async (...args: Args): Promise<void> => {
+    process.exitCode = await (await load())(...args);
+  };
+}
+
+const program = new Command("fire-escape")
+  .description("Solves, checks and audits test data for the burning-building puzzle (formats 5427, 4179 and 11624).")
+  .version(PACKAGE_VERSION)
+  .addHelpText("after", EXIT_HELP)
+  .exitOverride();
+
+program
+  .command("solve")
+  .description("print the answers to one file")
+  .argument("[file]", FILE_HELP)
+  .action(loading(async () => (await import("./commands/solve.ts")).solve));
+
+program
+  .command("run")
+  .description("write the answers, or an error file, next to every input")
+  .argument("<target...>", TARGETS_HELP)
+  .option("--json", JSON_HELP)
+  .option("--force", "replace answers that fire-escape did not write")
+  .option("--dry-run", "say what would happen, and write nothing")
+  .option("--watch", "go on answering local files as they appear or change")
+  .option("--include <glob>", "take these names as inputs too; may be repeated", (glob, all: string[] = []) => [
+    ...all,
+    glob,
+  ])
+  .option("--concurrency <n>", "inputs in work at once", wholeNumber, 8)
+  .action(loading(async () => (await import("./commands/run.ts")).run));
+
+program
+  .command("submit")
+  .description("upload files, wait for the deployed function, and save its results next to them")
+  .usage("[options] <file...> s3://bucket/prefix")
+  .argument("<file...>", "local files, then the bucket and prefix")
+  .option("--timeout <seconds>", "how long to wait for a result", seconds, 120)
+  .option("--json", JSON_HELP)
+  .action(loading(async () => (await import("./commands/submit.ts")).submit));
+
+program
+  .command("check")
+  .description("compare inputs with the answers that came with them, and write nothing")
+  .argument("<target...>", TARGETS_HELP)
+  .option("--json", JSON_HELP)
+  .option("--strict", "also demand the judge's exact form")
+  .action(loading(async () => (await import("./commands/check.ts")).check));
+
+program
+  .command("validate")
+  .description("the strict check as a problem package's input validator: exit 42 if valid, 43 if not")
+  .argument("[file]", FILE_HELP)
+  .action(loading(async () => (await import("./commands/validate.ts")).validate));
+
+program
+  .command("explain")
+  .description("show the fire's arrival times and the route of one case")
+  .argument("<file>", "standard input with -")
+  .option("--case <n>", "which case", wholeNumber, 1)
+  .option("--json", "print one JSON object")
+  .option("--html <out>", "write a page that plays the fire and the escape")
+  .option("--svg <out>", "write a picture")
+  .action(loading(async () => (await import("./commands/explain.ts")).explain));
+
+program
+  .command("audit")
+  .description("say which known wrong solutions a test set lets through")
+  .argument("<target...>", TARGETS_HELP)
+  .option("--json", "print one JSON object")
+  .option("--write <out.in>", "write small cases that catch the survivors")
+  .option("--force", "let --write replace an existing file")
+  .action(loading(async () => (await import("./commands/audit.ts")).audit));
+
+program.parseAsync().catch((error: Error) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? Exit.ok : Exit.usage;
+  else endWith(error);
+});
