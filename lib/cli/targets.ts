@@ -71,6 +71,7 @@ function localTarget(name: string, store: Store): Target {
   return {
     name,
     store,
+    here: basename(process.cwd()),
     address: (key) => key,
     async *files() {
       if (kind === "file") yield named(asKey(name));

@@ -6,15 +6,21 @@ export function polygonAnswers(path: string): string | undefined {
   return /^\d+$/.test(baseName(path)) ? `${path}.a` : undefined;
 }
 
-/** Every name under which answers to the input at `path` may have come. */
-export function answerPlaces(path: string): string[] {
+/** Every name under which answers to the input at `path` may have come. `here` names the folder that paths start in. */
+export function answerPlaces(path: string, here = ""): string[] {
   const polygon = polygonAnswers(path);
-  return [...(polygon ? [polygon] : []), ...answerNames(path), ...hackerRankAnswers(path)];
+  return [...(polygon ? [polygon] : []), ...answerNames(path), ...hackerRankAnswers(path, here)];
 }
 
-function hackerRankAnswers(path: string): string[] {
-  const [, folder = "", number] = /^(.*\/)?input(\d+\.txt)$/is.exec(path) ?? [];
+function hackerRankAnswers(path: string, here: string): string[] {
+  const [, folder = "", word = "", number] = /^(.*\/)?(input)(\d+\.txt)$/is.exec(path) ?? [];
   if (!number) return [];
-  const sibling = folder.replace(/(^|\/)input\/$/i, "$1output/");
-  return [...new Set([folder, sibling])].map((place) => `${place}output${number}`);
+  const own = /^(\.\/)?$/.test(folder) && /^input$/i.test(here) ? `../${here}/` : folder;
+  const sibling = own.replace(/(?<=^|\/)input(?=\/$)/i, outputLike);
+  return [...new Set([folder, sibling])].map((place) => place + outputLike(word) + number);
+}
+
+/** "output" in the letter case of `input`. */
+function outputLike(input: string): string {
+  return input === "INPUT" ? "OUTPUT" : input === "Input" ? "Output" : "output";
 }

@@ -48,7 +48,7 @@ function storedTest(target: Target, key: string): Test {
     name: target.address(key),
     open: () => existing(target, key),
     async answers() {
-      const entries = await Promise.all(answerPlaces(key).map((place) => target.store.look(place)));
+      const entries = await Promise.all(answerPlaces(key, target.here).map((place) => target.store.look(place)));
       return entries.flatMap((content) => (content ? [{ name: target.address(content.key), content }] : []));
     },
   };

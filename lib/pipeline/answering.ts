@@ -1,6 +1,6 @@
-import { type Bytes, decode } from "../puzzle/decode.ts";
+import type { Bytes } from "../puzzle/decode.ts";
 import { InputError } from "../puzzle/input-error.ts";
-import { solveDecoded } from "../puzzle/solve.ts";
+import { solveBytes } from "../puzzle/solve.ts";
 import type { Content } from "./store.ts";
 
 export class OverLimit extends InputError {
@@ -24,12 +24,9 @@ export class Allowance {
     if (this.#used + bytes > this.#limit) throw new OverLimit(this.#limit);
   }
 
-  async *meter(source: Bytes): Bytes {
-    for await (const chunk of source) {
-      this.expect(chunk.length);
-      this.#used += chunk.length;
-      yield chunk;
-    }
+  use(bytes: number): void {
+    this.expect(bytes);
+    this.#used += bytes;
   }
 }
 
@@ -46,6 +43,6 @@ export class Answering implements Bytes {
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Buffer, void> {
     this.#allowance.expect(this.#input.size);
-    this.cases = yield* solveDecoded(this.#allowance.meter(decode(this.#input.read())));
+    this.cases = yield* solveBytes(this.#input.read(), (bytes) => this.#allowance.use(bytes));
   }
 }

@@ -12,13 +12,19 @@ const HEAD_BYTES = 64 * 1024;
 export async function isSomethingElse(name: string, content: Content): Promise<boolean> {
   if (!isTextName(name)) return false;
   try {
-    const head = (await collect(decode(content.read()), HEAD_BYTES)).toString();
-    return !head.split(/[\r\n]/).some((line) => isOnlyCells(withoutBlanks(line)));
+    return !hasLineOfCells((await collect(decode(content.read()), HEAD_BYTES)).toString());
   } catch (error) {
     // Nobody can tell what a file holds that cannot be unpacked.
-    if (error instanceof InputError) return !(error instanceof BrokenPacking);
-    throw error;
+    if (error instanceof BrokenPacking) return false;
+    if (!(error instanceof InputError)) throw error;
+    // UTF-32, and UTF-16 without its mark, are refused as a whole, but may well hold a grid.
+    const head = (await collect(content.read(), HEAD_BYTES)).toString("latin1");
+    return !(error.message.includes("UTF-") && hasLineOfCells(head.replaceAll("\0", "")));
   }
+}
+
+function hasLineOfCells(text: string): boolean {
+  return text.split(/[\r\n]/).some((line) => isOnlyCells(withoutBlanks(line)));
 }
 
 function withoutBlanks(line: string): string {

@@ -27,9 +27,14 @@ export async function* readBuildings(source: Bytes): AsyncGenerator<Building, vo
     const ready: Building[] = [];
     const parser = new Parser(kernel, { building: (format) => ready.push(unpack(kernel.building, format)) });
     const scanner = new Scanner(kernel, parser);
-    for await (const chunk of decode(source)) {
+    const text = decode(source);
+    for await (const chunk of text) {
       for (let from = 0; from < chunk.length; from += SLICE_BYTES) {
-        scanner.push(chunk.subarray(from, from + SLICE_BYTES));
+        try {
+          scanner.push(chunk.subarray(from, from + SLICE_BYTES));
+        } catch (error) {
+          await text.throw(error);
+        }
         yield* ready.splice(0);
       }
     }

@@ -4,6 +4,7 @@ import { InputError } from "./input-error.ts";
 export type Bytes = AsyncIterable<Uint8Array>;
 
 const SIGNATURE_BYTES = 8;
+const MOST_BYTES_TO_FIND_DAMAGE = 2 ** 27;
 const NOTHING = new Uint8Array();
 const AS_TEXT = "Save the test data as plain text.";
 const UNPACK = "Unpack it, or pack it as zip or gzip.";
@@ -24,15 +25,30 @@ const OTHER_KINDS: [RegExp, string, string][] = [
   [/^((?!00)..00){2}|^(00(?!00)..){2}/, "UTF-16 text without its byte order mark", AS_UTF8],
 ];
 
-/** Unpacks gzip and turns UTF-16 into UTF-8. Any other text passes as it is. */
-export async function* decode(source: Bytes, isUnpacked = false): Bytes {
+/**
+ * Unpacks gzip and turns UTF-16 into UTF-8. Any other text passes as it is.
+ * A reader that refuses the text throws its error in, and gets it back unless the packing turns out to be at fault.
+ */
+export async function* decode(source: Bytes, isUnpacked = false): AsyncGenerator<Uint8Array, void> {
   const chunks = source[Symbol.asyncIterator]();
   try {
     const head = await firstBytes(chunks);
     const bytes = prepend(head, chunks);
     yield* decoderFor(head, isUnpacked)?.(bytes) ?? bytes;
+  } catch (error) {
+    // Damage to a gzip file first shows as a faulty row, and only at its end as a wrong checksum.
+    if (isUnpacked && error instanceof InputError) await readOn(chunks);
+    throw error;
   } finally {
     await chunks.return?.();
+  }
+}
+
+async function readOn(chunks: AsyncIterator<Uint8Array>): Promise<void> {
+  for (let bytes = 0; bytes < MOST_BYTES_TO_FIND_DAMAGE; ) {
+    const next = await chunks.next();
+    if (next.done) return;
+    bytes += next.value.length;
   }
 }
 

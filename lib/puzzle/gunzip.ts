@@ -13,7 +13,7 @@ export async function* gunzip(source: Bytes): Bytes {
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (!code?.startsWith?.("Z_")) throw error;
-    throw new BrokenPacking("gzip", code === "Z_BUF_ERROR" ? "it is cut short" : message);
+    throw new BrokenPacking("gzip", code === "Z_BUF_ERROR" ? "it is cut short, or a stray byte follows it" : message);
   } finally {
     stream.destroy();
   }

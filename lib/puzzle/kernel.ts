@@ -59,9 +59,19 @@ export function kernelModule(): object {
   return compiled;
 }
 
+function instantiate(): KernelExports {
+  try {
+    return new WebAssembly.Instance(kernelModule()).exports;
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    const advice = "lift the limit (ulimit -v), or set NODE_OPTIONS=--disable-wasm-trap-handler";
+    throw new Error(`WebAssembly could not reserve its address space; ${advice}`, { cause });
+  }
+}
+
 /** One instance of the kernel. It holds one building, so each file that is being read has its own. */
 export class Kernel {
-  readonly exports: KernelExports = new WebAssembly.Instance(kernelModule()).exports;
+  readonly exports: KernelExports = instantiate();
   #bytes: Buffer = Buffer.from(this.exports.memory.buffer);
 
   static acquire(): Kernel {

@@ -37,7 +37,7 @@ export function solveText(text: string): (number | null)[] {
 export async function* solveStream(
   source: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>,
 ): AsyncGenerator<Buffer, void> {
-  yield* solveDecoded(decode(asBytes(source)));
+  yield* solveBytes(asBytes(source));
 }
 
 async function* asBytes(source: Parameters<typeof solveStream>[0]): Bytes {
@@ -45,15 +45,21 @@ async function* asBytes(source: Parameters<typeof solveStream>[0]): Bytes {
   for await (const chunk of chunks) yield typeof chunk === "string" ? Buffer.from(chunk) : chunk;
 }
 
-/** Yields the answers to text that `decode` gave, and returns the number of cases. */
-export async function* solveDecoded(text: Bytes): AsyncGenerator<Buffer, number> {
+/** Yields the answers, and returns the number of cases. `meter` learns the size of each chunk once it is unpacked. */
+export async function* solveBytes(source: Bytes, meter?: (bytes: number) => void): AsyncGenerator<Buffer, number> {
+  const text = decode(source);
   const kernel = Kernel.acquire();
   try {
     const queue = new AnswerQueue(kernel, { mayUseThread: true });
     const parser = new Parser(kernel, queue);
     const scanner = new Scanner(kernel, parser);
     for await (const chunk of text) {
-      scanner.push(chunk);
+      meter?.(chunk.length);
+      try {
+        scanner.push(chunk);
+      } catch (error) {
+        await text.throw(error);
+      }
       if (queue.isFull) await queue.allSearched();
       const ready = queue.takeReady();
       if (ready) yield Buffer.from(ready, "latin1");

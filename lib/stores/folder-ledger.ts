@@ -13,6 +13,8 @@ import {
 } from "node:fs";
 import { baseName } from "../pipeline/names.ts";
 import { decodeStamp, encodeStamp, nameHash, type Stamp } from "../pipeline/stamp.ts";
+import { StoreFault } from "../pipeline/store.ts";
+import { statsOf } from "./folder-entry.ts";
 import { codeOf, isMissing } from "./folder-faults.ts";
 
 const LEDGER = ".fire-escape";
@@ -94,11 +96,14 @@ export function openDraft(resultPath: string): Draft {
   try {
     return { path, descriptor: openSync(path, "wx") };
   } catch (error) {
-    if (codeOf(error) !== "ENOENT") throw error;
+    if (!isMissing(error)) throw error;
     try {
       mkdirSync(ledgerOf(resultPath));
     } catch (error) {
       if (codeOf(error) !== "EEXIST") throw error;
+      if (!statsOf(ledgerOf(resultPath))?.isDirectory()) {
+        throw new StoreFault("name-taken", `${ledgerOf(resultPath)} must be a folder, for the stamps; remove it`);
+      }
     }
     return { path, descriptor: openSync(path, "wx") };
   }

@@ -92,12 +92,12 @@ export class FolderStore implements Store {
         if (draft) closeSync(draft.descriptor);
       }
       const digest = hash.digest("hex");
+      // Before the stamp, which would claim equal answers that someone else has saved in the meantime.
+      throwIfChanged(path, replacing);
       const isWaiting = prepareStamp(path, digest, stamp);
-      if (replacing) {
-        throwIfChanged(path, replacing);
-        renameSync(draft.path, path);
-      } else moveWithoutReplacing(draft.path, path);
-      if (isWaiting) settleStamp(path, digest, replacing?.digest);
+      if (replacing) renameSync(draft.path, path);
+      else moveWithoutReplacing(draft.path, path);
+      if (isWaiting || replacing) settleStamp(path, digest, replacing?.digest);
       this.#justWritten.set(path, { stats, digest, stamp });
     } catch (error) {
       if (draft) rmSync(draft.path, { force: true });

@@ -9,6 +9,8 @@ import { gigabyte, sealedRooms } from "./solving.mjs";
 import { expectSame, FAMILIES, peer, solve, workload } from "./workloads.mjs";
 
 const Bucket = "bench";
+// SeaweedFS compresses text, and unpacking it slows some downloads fivefold. It leaves a picture as it is.
+const STORAGE = { "stored as by default": undefined, "stored uncompressed": "image/jpeg" };
 const lastLine = ({ stdout }) => JSON.parse(stdout.toString().trimEnd().split("\n").at(-1));
 const invoke = (...args) => [process.execPath, join(import.meta.dirname, "invoke.mjs"), ...args];
 
@@ -22,22 +24,25 @@ export async function handler(rounds) {
   const env = awsEnvironment(endpoint);
   // A new client each time, since connections time out while a measurement blocks this process.
   const send = (command) => clientFor(endpoint).send(command);
-  const put = (Key, file) => send(new PutObjectCommand({ Bucket, Key, Body: readFileSync(file) }));
+  const put = (Key, file, ContentType) =>
+    send(new PutObjectCommand({ Bucket, Key, ContentType, Body: readFileSync(file) }));
   const get = async (Key) =>
     Buffer.from(await (await send(new GetObjectCommand({ Bucket, Key }))).Body.transformToByteArray());
   try {
     await send(new CreateBucketCommand({ Bucket }));
-    let row = table("The warm handler", "Building", "download s", "handler s", "ratio");
-    const ratios = [];
-    for (const kind of FAMILIES) {
-      await put(`${kind}.in`, workload(kind));
-      const samples = lastLine(timed(invoke("warm", Bucket, `${kind}.in`, String(2 * rounds + 1)), { env }));
-      expectSame(`${kind} in the bucket`, await get(`${kind}.out`), peer("textbook", workload(kind)).stdout);
-      const [download, time] = ["download", "handler"].map((name) => median(samples.map((sample) => sample[name])));
-      row(kind, seconds(download), seconds(time), times(time / download));
-      ratios.push(time / download);
+    for (const [storage, ContentType] of Object.entries(STORAGE)) {
+      const row = table(`The warm handler, ${storage}`, "Building", "download s", "handler s", "ratio");
+      const ratios = [];
+      for (const kind of FAMILIES) {
+        await put(`${kind}.in`, workload(kind), ContentType);
+        const samples = lastLine(timed(invoke("warm", Bucket, `${kind}.in`, String(rounds + 2)), { env }));
+        expectSame(`${kind} in the bucket`, await get(`${kind}.out`), peer("textbook", workload(kind)).stdout);
+        const [download, time] = ["download", "handler"].map((name) => median(samples.map((sample) => sample[name])));
+        row(kind, seconds(download), seconds(time), times(time / download));
+        ratios.push(time / download);
+      }
+      target(`the warm handler against a download, ${storage}`, geometricMean(ratios), { most: 1.5 });
     }
-    target("the warm handler against a download, geometric mean", geometricMean(ratios), { most: 1.5 });
 
     const starts = [];
     for (let round = 0; round < rounds; round++) {
@@ -45,7 +50,7 @@ export async function handler(rounds) {
       const result = timed(invoke("cold", Bucket, `cold-${round}.in`), { env });
       starts.push({ ...lastLine(result), whole: result.seconds });
     }
-    row = table("The cold handler, on five cases", "loading the bundle s", "first call s", "whole process s");
+    let row = table("The cold handler, on five cases", "loading the bundle s", "first call s", "whole process s");
     row(...["load", "first", "whole"].map((name) => seconds(median(starts.map((start) => start[name])))));
 
     row = table("The handler on 1 GB", "Input", "s", "peak memory");
@@ -55,7 +60,7 @@ export async function handler(rounds) {
       "3 × 3 cases, multipart answers": sealedRooms(),
     })) {
       const key = `huge-${peaks.length}`;
-      await put(`${key}.in`, file);
+      await put(`${key}.in`, file, STORAGE["stored uncompressed"]);
       const result = weighed(invoke("cold", Bucket, `${key}.in`), { env });
       expectSame(name, await get(`${key}.out`), solve(file).stdout);
       row(name, seconds(result.seconds), megabytes(result.megabytes));

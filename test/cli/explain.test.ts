@@ -184,3 +184,10 @@ describe("output files", () => {
     expect(folder.text("a.svg")).toBe(readFileSync(join(ROOT, "docs/explain.svg"), "utf8"));
   });
 });
+
+test("an output does not replace the file that standard output is appended to", async () => {
+  const folder = newFolder({ "a.in": "1 1\n@\n", log: "keep me\n" });
+  const script = '"$0" "$1" explain a.in --svg /dev/stdout >> log';
+  const { status } = await start("sh", ["-c", script, process.execPath, CLI], { cwd: folder.root }).done;
+  expect([status, folder.text("log")]).toEqual([2, "keep me\n"]);
+});

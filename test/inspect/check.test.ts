@@ -134,3 +134,10 @@ test.skipIf(noS3)("an outside fault outranks an invalid input", async () => {
   const run = await checkIn(newFolder({ "a.in": BAD }), "a.in", "s3://never-made-for-check");
   expect([run.status, Object.values(statuses(run))]).toEqual([3, ["invalid", "failed"]]);
 });
+
+test("HackerRank's answers are found from within input/, and in capitalised folders", async () => {
+  const folder = newFolder({ "Input/input00.txt": "1 1\n@\n", "Output/output00.txt": "2\n" });
+  for (const cwd of [folder.root, folder.path("Input")]) {
+    expect((await cli(["check", "--json", "."], { cwd })).json).toMatchObject([{ status: "disagrees" }]);
+  }
+});

@@ -94,6 +94,14 @@ describe("an endless input is refused, and its source is closed", () => {
   });
 });
 
+test("damage within a gzip file is not blamed on the row that it garbles", async () => {
+  const rows = Array(1000).fill(".".repeat(1000));
+  const packed = gzipSync(fileOf([["@".padEnd(1000, "."), ...rows]]), { level: 0 });
+  packed.write("x", 5000);
+  expect(await verdictOn(inChunks(packed, [4096]))).toMatchObject({ code: "not-text" });
+  expect(await verdictOn([gzipSync("1\n2 1\n@x\n")])).toMatchObject({ code: "bad-cell" });
+});
+
 test("people read the position, the case, the excerpt and the fix", async () => {
   expect(describeFault("a\n.in", await verdictOn(["2\n1 1\n@\n5 1\n#@…#\n"]))).toBe(
     [

@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, existsSync, readdirSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { FolderStore } from "../../lib/stores/folder.ts";
 import { runIn, startIn, until } from "../cli/drive.ts";
 import { BAD, many, ONE, README, statuses, TRAPPED, TWO } from "../cli/samples.ts";
 import { CLI, cli, start } from "../support/cli.ts";
@@ -211,4 +212,26 @@ describe("the walk", () => {
     writeFileSync(Buffer.concat([Buffer.from(folder.path("/")), Buffer.from("\xbf\xb9.in", "latin1")]), ONE);
     expect((await runIn(folder)).json).toMatchObject([{ status: "failed", error: { code: "bad-name" } }]);
   });
+});
+
+test("equal answers that someone saves during our write stay theirs", async () => {
+  const folder = newFolder();
+  const [store, path] = [new FolderStore(), folder.path("a.out")];
+  async function* body() {
+    yield Buffer.from("1\n");
+    folder.put("a.out", "1\n");
+  }
+  const stamp = { solver: 1, name: "n", ending: ".in", version: "v" };
+  await expect(store.write(path, body(), stamp, undefined)).rejects.toMatchObject({ name: "Changed" });
+  expect((await store.lookAtResult(path)).stamp).toBeUndefined();
+});
+
+test("a file in the place of the hidden folder is named as the fault", async () => {
+  const { json } = await cli(["run", "--json", newFolder({ "a.in": ONE, ".fire-escape": "" }).root]);
+  expect(json).toMatchObject([{ status: "failed", error: { message: expect.stringContaining("must be a folder") } }]);
+});
+
+test("a grid in UTF-16 without its mark is refused, and a README in it is skipped", async () => {
+  const folder = newFolder({ "a.txt": Buffer.from(ONE, "utf16le"), "README.txt": Buffer.from(README, "utf16le") });
+  expect(statuses(await runIn(folder))).toEqual({ "a.txt": "invalid", "README.txt": "skipped" });
 });

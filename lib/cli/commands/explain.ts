@@ -67,6 +67,8 @@ function toText(title: string, explanation: Explanation, { html }: Options): str
 
 function checkOutputs(input: string, { html, svg }: Options): void {
   const owners = new Map([[identityOf(input), "the input"]]);
+  const stdout = fstatSync(1, { bigint: true });
+  if (stdout.isFile()) owners.set(`${stdout.dev}:${stdout.ino}`, "the file that standard output goes to");
   for (const [flag, path] of Object.entries({ "--html": html, "--svg": svg })) {
     if (path === undefined) continue;
     if (path === "" || path === "-" || path.startsWith("s3://")) throw new UsageError(`${flag} needs a local file`);

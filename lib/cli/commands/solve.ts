@@ -1,6 +1,5 @@
-import { decode } from "../../puzzle/decode.ts";
 import { describeFault, InputError } from "../../puzzle/input-error.ts";
-import { solveDecoded } from "../../puzzle/solve.ts";
+import { solveBytes } from "../../puzzle/solve.ts";
 import { Exit } from "../exit.ts";
 import { openInput } from "../input-file.ts";
 import { print, tell } from "../terminal.ts";
@@ -8,7 +7,7 @@ import { print, tell } from "../terminal.ts";
 export async function solve(path: string | undefined): Promise<number> {
   const { name, bytes } = openInput(path);
   try {
-    for await (const answers of solveDecoded(decode(bytes))) await print(answers);
+    for await (const answers of solveBytes(bytes)) await print(answers);
     return Exit.ok;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,8 +1,7 @@
 import { StrictForm } from "../../inspect/strict.ts";
 import { drain } from "../../pipeline/bytes.ts";
-import { decode } from "../../puzzle/decode.ts";
 import { describeFault, InputError } from "../../puzzle/input-error.ts";
-import { solveDecoded } from "../../puzzle/solve.ts";
+import { solveBytes } from "../../puzzle/solve.ts";
 import { openInput } from "../input-file.ts";
 import { tell } from "../terminal.ts";
 
@@ -13,7 +12,7 @@ export async function validate(path: string | undefined): Promise<number> {
   const { name, bytes } = openInput(path);
   try {
     const form = new StrictForm();
-    await drain(solveDecoded(decode(form.watch(bytes))));
+    await drain(solveBytes(form.watch(bytes)));
     form.end();
     return VALID;
   } catch (error) {

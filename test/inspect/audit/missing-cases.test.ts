@@ -5,16 +5,15 @@ import { filesCatching } from "../../../lib/inspect/audit/missing-cases.ts";
 import { MISTAKES } from "../../../lib/inspect/audit/mistakes.ts";
 import { startTrial } from "../../../lib/inspect/audit/trial.ts";
 import { WITNESSES } from "../../../lib/inspect/audit/witnesses.ts";
-import { strictly } from "../../../lib/inspect/strict.ts";
+import { StrictForm } from "../../../lib/inspect/strict.ts";
 import { readBuildings } from "../../../lib/puzzle/buildings.ts";
 import { caughtIn, rowsOf } from "./buildings.ts";
 
-function readStrictly(text) {
-  return strictly(Readable.from([Buffer.from(text)]), async (bytes) => {
-    const buildings = [];
-    for await (const building of readBuildings(bytes)) buildings.push(building);
-    return buildings;
-  });
+async function readStrictly(text) {
+  const [form, buildings] = [new StrictForm(), []];
+  for await (const building of readBuildings(form.watch(Readable.from([Buffer.from(text)])))) buildings.push(building);
+  form.end();
+  return buildings;
 }
 
 function catchAll(buildings, mistakes) {
