@@ -3,7 +3,7 @@ import type { CaseSink } from "./parser.ts";
 import { searchThread } from "./search-thread.ts";
 
 // A thread takes tens of milliseconds to start, so small inputs do without.
-const CELLS_BEFORE_THREAD = 3_000_000;
+const CELLS_BEFORE_THREAD = 2_000_000;
 // A smaller search is not worth the message. A larger one would need too much memory twice over.
 const CELLS_TO_HAND_OVER = { least: 2 ** 14, most: 2 ** 24 };
 const MOST_HELD_CHARACTERS = 2 ** 20;

@@ -1,8 +1,8 @@
 import type { Worker } from "node:worker_threads";
 import { kernelModule, type PackedBuilding } from "./kernel.ts";
 
-// Enough to keep the thread busy while the main one searches a building itself.
-const MOST_WAITING = 4;
+// Four million cells: enough to keep the thread busy while the main one works through a chunk.
+const MOST_WAITING_BYTES = 2 ** 20;
 
 // As text, so that a bundle needs no second file. It only copies a building into its own kernel and searches it.
 const PROGRAM = `
@@ -29,11 +29,12 @@ class SearchThread {
   /** Reused, because the thread makes so little garbage that it would free buffers late. */
   readonly #spare: SharedArrayBuffer[] = [];
   #worker: Worker | undefined;
+  #waitingBytes = 0;
   #isStarted = false;
 
   /** False until the thread runs, which takes a while, and for ever where it cannot or has only one core. */
   get hasRoom(): boolean {
-    return this.#worker !== undefined && this.#waiting.length < MOST_WAITING;
+    return this.#worker !== undefined && (this.#waiting.length < 2 || this.#waitingBytes < MOST_WAITING_BYTES);
   }
 
   start(): void {
@@ -50,6 +51,7 @@ class SearchThread {
       if (!buffer || buffer.byteLength < length) buffer = new SharedArrayBuffer(2 ** Math.ceil(Math.log2(length)));
       const planes = new Uint8Array(buffer, 0, length);
       planes.set(building.planes);
+      this.#waitingBytes += buffer.byteLength;
       this.#waiting.push({ buffer, resolve, reject });
       this.#worker?.ref();
       this.#worker?.postMessage({ ...building, planes });
@@ -57,6 +59,7 @@ class SearchThread {
   }
 
   #finish({ buffer, resolve }: Search, time: number): void {
+    this.#waitingBytes -= buffer.byteLength;
     this.#spare.push(buffer);
     resolve(time);
   }
