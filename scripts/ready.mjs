@@ -17,7 +17,8 @@ const { devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const isInstalled = Object.entries(devDependencies).every(
   ([name, version]) => JSON.parse(textOf(`node_modules/${name}/package.json`) ?? "{}").version === version,
 );
-if (!isInstalled) run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
+// `npm install --global .` passes its flag on to this script.
+if (!isInstalled) run("npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund");
 
 const outputs = ["dist/cli.js", "lib/puzzle/kernel.generated.ts"];
 if (textOf(BUILD_RECORD) !== sourceDigest() || !outputs.every(existsSync)) run("npm run --silent build");
