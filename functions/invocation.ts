@@ -1,6 +1,7 @@
 // What on-upload and sweep have in common: their settings, their deadline and their log.
 import { setMaxListeners } from "node:events";
 import type { Context } from "aws-lambda";
+import { Turns } from "../lib/pipeline/batch.ts";
 import { jsonLine } from "../lib/pipeline/json-line.ts";
 import { isInputBelow } from "../lib/pipeline/names.ts";
 import { needsAttention, type Outcome } from "../lib/pipeline/outcome.ts";
@@ -21,6 +22,7 @@ export function isOurInput(key: string): boolean {
 
 export class Invocation {
   readonly #stop = new AbortController();
+  readonly #turns = new Turns();
   readonly #remaining: () => number;
   readonly #reserve: number;
   readonly #timer: NodeJS.Timeout | undefined;
@@ -36,8 +38,10 @@ export class Invocation {
 
   /** Once time is nearly up, the outcome is `failed` with the code `stopped`. */
   reconcile(bucket: string, key: string): Promise<Outcome> {
-    if (this.#remaining() <= this.#reserve) this.#runOutOfTime();
-    return reconcile(new S3Store(bucket, this.#stop.signal), key, { limit: MOST_INPUT_BYTES });
+    return this.#turns.take(key, () => {
+      if (this.#remaining() <= this.#reserve) this.#runOutOfTime();
+      return reconcile(new S3Store(bucket, this.#stop.signal), key, { limit: MOST_INPUT_BYTES });
+    });
   }
 
   end(): void {

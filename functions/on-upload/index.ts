@@ -1,4 +1,4 @@
-import { inParallel, Turns } from "../../lib/pipeline/batch.ts";
+import { inParallel } from "../../lib/pipeline/batch.ts";
 import { jsonLine } from "../../lib/pipeline/json-line.ts";
 import type { Outcome } from "../../lib/pipeline/outcome.ts";
 import { isCurableByRetry } from "../../lib/pipeline/store.ts";
@@ -7,9 +7,9 @@ import { type Upload, type UploadEvent, uploadsIn } from "./uploads.ts";
 
 export async function handler(event: UploadEvent, context?: Clock): Promise<{ outcomes: Outcome[] }> {
   const uploads = uploadsIn(event);
-  const [invocation, turns] = [new Invocation(context), new Turns()];
+  const invocation = new Invocation(context);
   const outcomes: Outcome[] = [];
-  for await (const outcome of inParallel(uploads, CONCURRENCY, (upload) => answer(upload, invocation, turns))) {
+  for await (const outcome of inParallel(uploads, CONCURRENCY, (upload) => answer(upload, invocation))) {
     if (outcome) outcomes.push(outcome);
   }
   invocation.end();
@@ -19,10 +19,10 @@ export async function handler(event: UploadEvent, context?: Clock): Promise<{ ou
   return { outcomes };
 }
 
-async function answer({ bucket, keys }: Upload, invocation: Invocation, turns: Turns): Promise<Outcome | undefined> {
+async function answer({ bucket, keys }: Upload, invocation: Invocation): Promise<Outcome | undefined> {
   let outcome: Outcome | undefined;
   for (const key of keys.filter(isOurInput)) {
-    const next = await turns.take(key, () => invocation.reconcile(bucket, key));
+    const next = await invocation.reconcile(bucket, key);
     if (!outcome || next.status !== "gone") outcome = next;
     // A key may be too long only because it is encoded.
     if (next.status !== "gone" && next.error?.code !== "bad-name") break;

@@ -1,6 +1,6 @@
 import { StringDecoder } from "node:string_decoder";
 import { HeadObjectCommand } from "@aws-sdk/client-s3";
-import type { SweepReport } from "../../lib/pipeline/report.ts";
+import type { BatchItem, SweepReport } from "../../lib/pipeline/report.ts";
 import { s3Client } from "../../lib/stores/s3-client.ts";
 import { download } from "../../lib/stores/s3-download.ts";
 
@@ -12,7 +12,7 @@ export interface ObjectAddress {
 /** How a batch ended, as infra/batch-states.ts leaves it. */
 export interface Batch {
   /** The keys that no round finished: as listed if the first round failed, else as sweep returned them. */
-  Items: ({ Key: string } | string)[];
+  Items: BatchItem[];
   /** One for each round that returned. */
   reports?: Omit<SweepReport, "unfinished">[];
   failure?: string;

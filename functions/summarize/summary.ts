@@ -1,4 +1,5 @@
 import { type Outcome, STATUSES, type Status } from "../../lib/pipeline/outcome.ts";
+import { emptyTotals, keyOf } from "../../lib/pipeline/report.ts";
 import type { Batch } from "./batches.ts";
 
 const MAX_EXAMPLES = 100;
@@ -14,7 +15,7 @@ export interface Summary {
 
 export async function summarize(batches: AsyncIterable<Batch>): Promise<Summary> {
   const summary: Summary = {
-    totals: { solved: 0, current: 0, invalid: 0, agrees: 0, disagrees: 0, skipped: 0, gone: 0, failed: 0 },
+    totals: emptyTotals(),
     problems: [],
     batches: 0,
     failedBatches: { count: 0, causes: [] },
@@ -30,7 +31,7 @@ export async function summarize(batches: AsyncIterable<Batch>): Promise<Summary>
       summary.failedBatches.count++;
       keepFirst(summary.failedBatches.causes, [failure]);
     }
-    const keys = Items.map((item) => (typeof item === "string" ? item : item.Key));
+    const keys = Items.map(keyOf);
     summary.unfinished.count += keys.length;
     keepFirst(summary.unfinished.keys, keys);
   }

@@ -1,18 +1,17 @@
-import { inParallel, Turns } from "../../lib/pipeline/batch.ts";
+import { inParallel } from "../../lib/pipeline/batch.ts";
 import type { Outcome } from "../../lib/pipeline/outcome.ts";
-import { type SweepReport, sweepReport } from "../../lib/pipeline/report.ts";
+import { type BatchItem, keyOf, type SweepReport, sweepReport } from "../../lib/pipeline/report.ts";
 import { type Clock, CONCURRENCY, Invocation, isOurInput, log } from "../invocation.ts";
 
 interface Batch {
   BatchInput: { bucket: string };
-  /** Objects of the listing, or the keys that an earlier try left unfinished. */
-  Items: ({ Key: string } | string)[];
+  Items: BatchItem[];
 }
 
 export async function handler({ BatchInput: { bucket }, Items }: Batch, context?: Clock): Promise<SweepReport> {
-  const keys = Items.map((item) => (typeof item === "string" ? item : item.Key)).filter(isOurInput);
-  const [invocation, turns] = [new Invocation(context), new Turns()];
-  const work = (key: string): Promise<Outcome> => turns.take(key, () => invocation.reconcile(bucket, key));
+  const keys = Items.map(keyOf).filter(isOurInput);
+  const invocation = new Invocation(context);
+  const work = (key: string): Promise<Outcome> => invocation.reconcile(bucket, key);
   const outcomes: Outcome[] = [];
   const unfinished: string[] = [];
   for await (const outcome of inParallel(keys, CONCURRENCY, work)) {

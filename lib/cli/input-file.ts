@@ -13,9 +13,10 @@ export interface InputFile {
 /** The file of a command that reads one. Without a path, or with `-`, it is standard input. */
 export function openInput(path: string | undefined): InputFile {
   if (path === undefined || path === "-") {
-    if (fstatSync(0).isDirectory()) throw new UsageError("standard input is a folder; this command reads one file");
+    const stats = fstatSync(0);
+    if (stats.isDirectory()) throw new UsageError("standard input is a folder; this command reads one file");
     // Reading a pipe or a terminal directly can block signals, or fail while it is empty.
-    return { name: "<stdin>", bytes: fstatSync(0).isFile() ? fileBytes(0) : process.stdin };
+    return { name: "<stdin>", bytes: stats.isFile() ? fileBytes(0) : process.stdin };
   }
   if (path.startsWith("s3://")) throw new UsageError(`${path}: this command reads local files; run and check read S3`);
   if (localPath(path) === "folder") throw new UsageError(`${path} is a folder; this command reads one file`);

@@ -2,7 +2,7 @@ import { jsonLine } from "../pipeline/json-line.ts";
 import { describeFaultOf, type Outcome } from "../pipeline/outcome.ts";
 import { counted, grouped, printable } from "../puzzle/wording.ts";
 import { Exit, exitFor } from "./exit.ts";
-import { ClosedPipe, type Colour, painted, print, tell } from "./terminal.ts";
+import { type Colour, painted, printIfRead, tell } from "./terminal.ts";
 
 const PROGRESS_MS = 200;
 const COLOUR_OF: Record<string, Colour> = {
@@ -40,10 +40,7 @@ export class Reporter {
     this.#totals.set(outcome.status, (this.#totals.get(outcome.status) ?? 0) + 1);
     this.#exitStatus = Math.max(this.#exitStatus, exitFor(outcome));
     if (process.stdout.isTTY) this.#hideProgress();
-    await print(`${this.#isJson ? jsonLine(outcome) : lineFor(outcome)}\n`).catch((error: unknown) => {
-      // The results matter more than the list of them, and the exit status must still tell.
-      if (!(error instanceof ClosedPipe)) throw error;
-    });
+    await printIfRead(`${this.#isJson ? jsonLine(outcome) : lineFor(outcome)}\n`);
     if (outcome.error && !this.#isJson) this.tell(describeFaultOf(outcome.input, outcome.error));
   }
 

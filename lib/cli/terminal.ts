@@ -6,7 +6,7 @@ export type Colour = keyof typeof COLOURS;
 /** The reader of standard output has gone, as `head` does. That ends a command without a word. */
 export class ClosedPipe extends Error {}
 
-export function hasColour(stream: NodeJS.WriteStream): boolean {
+function hasColour(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 }
 
@@ -25,6 +25,13 @@ export async function print(data: string | Uint8Array): Promise<void> {
     if (code === "EPIPE" || code === "ECONNRESET") throw new ClosedPipe();
     throw new Error(`could not write to standard output: ${message}`);
   }
+}
+
+/** For a command that goes on when its reader has gone, because its work and its exit status still matter. */
+export async function printIfRead(text: string): Promise<void> {
+  await print(text).catch((error: unknown) => {
+    if (!(error instanceof ClosedPipe)) throw error;
+  });
 }
 
 async function writeToDescriptor(bytes: Uint8Array): Promise<void> {

@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { lstatSync, statSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { watch as watchFolder } from "chokidar";
-import { baseName, isHidden, isNeverInput, reaches, resultNames } from "../pipeline/names.ts";
+import { baseName, isHidden, isNeverInput, resultNames } from "../pipeline/names.ts";
 import type { Found, Target } from "../pipeline/target.ts";
 import { isMissing } from "../stores/folder-faults.ts";
-import { realFolder } from "../stores/folder-walk.ts";
+import { leadsBack, realFolder } from "../stores/folder-walk.ts";
 import { localPath } from "./input-file.ts";
 import { asKey, folderKey } from "./targets.ts";
 
@@ -85,8 +85,7 @@ function scopeOf({ name }: Target) {
 function isFruitlessLink(path: string, root: string): boolean {
   try {
     if (!lstatSync(path).isSymbolicLink() || statSync(path).isFile()) return false;
-    const target = realFolder(path);
-    return root.startsWith(target) || reaches(root, target);
+    return leadsBack(root, realFolder(path));
   } catch (error) {
     return !isMissing(error);
   }

@@ -2,13 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Bytes } from "../puzzle/decode.ts";
 import { InputError } from "../puzzle/input-error.ts";
 import { collect, drain } from "./bytes.ts";
-import { firstMismatch } from "./compare.ts";
-import { refusalOf } from "./error-file.ts";
 import type { Finding, Job, Solver } from "./job.ts";
 import { baseName, isArchive } from "./names.ts";
-import { faultOf } from "./outcome.ts";
 import { currentResult, lookAround, type Situation } from "./situation.ts";
-import { solveInput } from "./solve-input.ts";
+import { disagreement, solveInput } from "./solve-input.ts";
 import { isSomethingElse } from "./something-else.ts";
 import { type Store, type StoredResult, StoreFault } from "./store.ts";
 
@@ -99,6 +96,5 @@ async function adopt(result: StoredResult, job: Job): Promise<Finding> {
   }
   // Zips are compared member by member, which the local solver already does.
   if (isArchive(input.key)) return solveInput(job);
-  const mismatch = await firstMismatch(result.read(), [{ name: baseName(theirAnswers.key), content: theirAnswers }]);
-  return mismatch ? refusalOf(input.key, [faultOf(mismatch)]) : { status: "agrees" };
+  return (await disagreement(input, result.read(), theirAnswers)) ?? { status: "agrees" };
 }

@@ -6,6 +6,17 @@ const MOST_PROBLEM_BYTES = 32 * 1024;
 // Unfinished keys cannot be left out, so problems give way to them. The rest of 256 KiB is for the totals.
 const MOST_LIST_BYTES = 255 * 1024;
 
+/** An object of the listing, or a key that an earlier try left unfinished. */
+export type BatchItem = { Key: string } | string;
+
+export function keyOf(item: BatchItem): string {
+  return typeof item === "string" ? item : item.Key;
+}
+
+export function emptyTotals(): Record<Status, number> {
+  return Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
+}
+
 export interface SweepReport {
   totals: Record<Status, number>;
   /** The first outcomes that need attention. */
@@ -15,7 +26,7 @@ export interface SweepReport {
 }
 
 export function sweepReport(outcomes: Outcome[], unfinished: string[]): SweepReport {
-  const totals = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
+  const totals = emptyTotals();
   const problems: Outcome[] = [];
   const room = Math.min(MOST_PROBLEM_BYTES, MOST_LIST_BYTES - Buffer.byteLength(JSON.stringify(unfinished)));
   let bytes = "[]".length;

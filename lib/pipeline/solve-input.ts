@@ -1,11 +1,13 @@
+import type { Bytes } from "../puzzle/decode.ts";
 import { InputError } from "../puzzle/input-error.ts";
 import { Allowance, Answering, OverLimit } from "./answering.ts";
 import { firstMismatch } from "./compare.ts";
 import { refusalOf } from "./error-file.ts";
-import type { Finding, Job } from "./job.ts";
+import type { Finding, Job, Refusal } from "./job.ts";
 import { baseName, isArchive } from "./names.ts";
 import { faultOf } from "./outcome.ts";
 import { isSomethingElse } from "./something-else.ts";
+import type { Entry } from "./store.ts";
 
 export async function solveInput(job: Job): Promise<Finding> {
   const { input, limit } = job;
@@ -24,6 +26,11 @@ async function solveFile({ input, theirAnswers, limit, writeAnswers }: Job): Pro
     await writeAnswers(answers);
     return { status: "solved", cases: answers.cases };
   }
-  const mismatch = await firstMismatch(answers, [{ name: baseName(theirAnswers.key), content: theirAnswers }]);
-  return mismatch ? refusalOf(input.key, [faultOf(mismatch)]) : { status: "agrees", cases: answers.cases };
+  return (await disagreement(input, answers, theirAnswers)) ?? { status: "agrees", cases: answers.cases };
+}
+
+/** The refusal, if someone else's answers to `input` differ from ours. */
+export async function disagreement(input: Entry, ours: Bytes, theirs: Entry): Promise<Refusal | undefined> {
+  const mismatch = await firstMismatch(ours, [{ name: baseName(theirs.key), content: theirs }]);
+  return mismatch && refusalOf(input.key, [faultOf(mismatch)]);
 }

@@ -13,11 +13,10 @@ export function walk(root: string): AsyncGenerator<Listed, void> {
   const linked = new Set<string>();
   let realRoot: string | undefined;
 
-  /** A link to a folder above or within the root leads to nothing new, or round in a loop. */
   function leadsElsewhere(link: string): boolean {
     realRoot ??= realFolder(root || ".");
     const target = realFolder(link);
-    if (realRoot.startsWith(target) || [realRoot, ...linked].some((seen) => reaches(seen, target))) return false;
+    if (leadsBack(realRoot, target) || [...linked].some((seen) => reaches(seen, target))) return false;
     linked.add(target);
     return true;
   }
@@ -42,6 +41,11 @@ export function walk(root: string): AsyncGenerator<Listed, void> {
     }
   }
   return visit(root);
+}
+
+/** A link to a folder above or within the root leads to nothing new, or round in a loop. Both are real folders. */
+export function leadsBack(root: string, target: string): boolean {
+  return root.startsWith(target) || reaches(root, target);
 }
 
 /** Without links, with `/` between its segments and at its end. */

@@ -13,7 +13,7 @@ import { reasonOf } from "../../stores/folder-faults.ts";
 import { writeWholeFiles } from "../../stores/whole-files.ts";
 import { Exit, UsageError } from "../exit.ts";
 import { asKey, targetsOf } from "../targets.ts";
-import { ClosedPipe, painted, print, tell } from "../terminal.ts";
+import { painted, printIfRead, tell } from "../terminal.ts";
 
 interface AuditOptions {
   json?: boolean;
@@ -26,7 +26,7 @@ export async function audit(args: string[], { json, write, force = false }: Audi
   const set = new Audit();
   const status = await addInputs(set, await targetsOf(args));
   if (set.inputs.length === 0 && status === Exit.ok) {
-    if (json) await show(`${jsonLine({ cases: 0, mistakes: [], duplicates: [], limits: [], written: [] })}\n`);
+    if (json) await printIfRead(`${jsonLine({ cases: 0, mistakes: [], duplicates: [], limits: [], written: [] })}\n`);
     return Exit.ok;
   }
   if (set.formats.length > 1) tell(`the set mixes the formats ${set.formats.join(", ")}; it is audited as one`);
@@ -41,19 +41,12 @@ export async function audit(args: string[], { json, write, force = false }: Audi
   }
 
   const report = set.report();
-  if (json) await show(`${jsonLine({ ...report, written })}\n`);
+  if (json) await printIfRead(`${jsonLine({ ...report, written })}\n`);
   else if (set.inputs.length > 0)
-    await show(reportText(report, (text, colour) => painted(text, colour, process.stdout)));
+    await printIfRead(reportText(report, (text, colour) => painted(text, colour, process.stdout)));
   tell(totalsText(report));
   for (const path of written) tell(`wrote ${printable(path)}`);
   return Math.max(status, hasSurvivors ? Exit.faultyInput : Exit.ok);
-}
-
-async function show(text: string): Promise<void> {
-  await print(text).catch((error: unknown) => {
-    // The exit status must still tell.
-    if (!(error instanceof ClosedPipe)) throw error;
-  });
 }
 
 /** Tells of each input that cannot be counted, and returns the exit status for those. */
