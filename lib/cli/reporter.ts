@@ -2,7 +2,8 @@ import { jsonLine } from "../pipeline/json-line.ts";
 import { describeFaultOf, type Outcome } from "../pipeline/outcome.ts";
 import { counted, grouped, printable } from "../puzzle/wording.ts";
 import { Exit, exitFor } from "./exit.ts";
-import { type Colour, painted, printIfRead, tell } from "./terminal.ts";
+import { LineBuffer } from "./line-buffer.ts";
+import { type Colour, painted, tell } from "./terminal.ts";
 
 const PROGRESS_MS = 200;
 const COLOUR_OF: Record<string, Colour> = {
@@ -17,6 +18,7 @@ const COLOUR_OF: Record<string, Colour> = {
 /** Prints outcomes as they come, with progress on a terminal, and the totals at the end. */
 export class Reporter {
   readonly #isJson: boolean;
+  readonly #lines = new LineBuffer();
   readonly #totals = new Map<string, number>();
   readonly #progress: NodeJS.Timeout | undefined;
   #isProgressShown = false;
@@ -40,18 +42,27 @@ export class Reporter {
     this.#totals.set(outcome.status, (this.#totals.get(outcome.status) ?? 0) + 1);
     this.#exitStatus = Math.max(this.#exitStatus, exitFor(outcome));
     if (process.stdout.isTTY) this.#hideProgress();
-    await printIfRead(`${this.#isJson ? jsonLine(outcome) : lineFor(outcome)}\n`);
-    if (outcome.error && !this.#isJson) this.tell(describeFaultOf(outcome.input, outcome.error));
+    await this.#lines.add(this.#isJson ? jsonLine(outcome) : lineFor(outcome));
+    // Held back, it could land in the middle of the progress line.
+    if (process.stdout.isTTY) await this.flush();
+    if (outcome.error && !this.#isJson) await this.tell(describeFaultOf(outcome.input, outcome.error));
   }
 
-  tell(line: string): void {
+  /** Prints the outcomes that are still held back. */
+  flush(): Promise<void> {
+    return this.#lines.flush();
+  }
+
+  async tell(line: string): Promise<void> {
+    await this.flush();
     this.#hideProgress();
     tell(line);
   }
 
   /** Prints the totals, and returns the exit status. */
-  finish(remark = ""): number {
+  async finish(remark = ""): Promise<number> {
     clearInterval(this.#progress);
+    await this.flush();
     this.#hideProgress();
     if (this.#inputs > 0 || remark) tell(this.#summary() + remark);
     return this.#exitStatus;

@@ -108,6 +108,6 @@ function named(key: string): Found {
 
 async function* below(store: Store, folder: string): AsyncGenerator<Found, void> {
   for await (const listed of store.list(folder)) {
-    yield { ...listed, path: listed.key.slice(folder.length), isNamed: false };
+    yield { path: listed.key.slice(folder.length), isNamed: false, ...listed };
   }
 }

@@ -283,6 +283,19 @@ describe("the command", () => {
     expect(stderr).toMatch(/^t\/b\.in:3:3: case 1: .*\n3 inputs: 1 solved, 1 invalid, 1 agrees\n$/s);
   });
 
+  test("keeps outcomes, errors and totals in order where both streams go to one place", async () => {
+    const folder = newFolder({ "a.in": ONE, "b.in": BAD, "c.in": ONE });
+    const command = ['exec "$0" "$@" 2>&1', process.execPath, CLI, "run", "."];
+    const { stdout } = await start("sh", ["-c", ...command], { cwd: folder.root }).done;
+    expect(stdout).toMatch(/^solved +a\.in.*\ninvalid +b\.in.*\nb\.in:3:3: .*\nsolved +c\.in.*\n3 inputs: /s);
+  });
+
+  test("prints each of many outcomes once, in order", async () => {
+    const names = Array.from({ length: 300 }, (_, index) => `${"x".repeat(200)}${1000 + index}.in`);
+    const { json } = await runIn(newFolder(Object.fromEntries(names.map((name) => [name, ONE]))));
+    expect(json.map(({ input }) => input)).toEqual(names);
+  });
+
   test("--dry-run tells what a run then does, and writes nothing", async () => {
     const folder = newFolder({ "a.in": ONE });
     await runIn(folder);

@@ -111,6 +111,15 @@ describe.skipIf(noS3)("submit", () => {
     expect(await bucket.keys()).toEqual([]);
   });
 
+  test("prints an outcome while it waits for the next", async () => {
+    const { answer, start, uploaded } = await scene({ "a.in": ONE, "b.in": TWO });
+    const { child, output } = start("a.in", "b.in", "--timeout", "1000");
+    await uploaded("a.in");
+    await answer("up/a.in");
+    await until(() => output.stdout.endsWith("\n"));
+    expect([JSON.parse(output.stdout).input, child.exitCode]).toEqual(["a.in", null]);
+  });
+
   test("ends its wait at Ctrl-C", async () => {
     const { folder, start, uploaded } = await scene({ "a.in": ONE });
     const { child, done } = start("a.in", "--timeout", "1000");

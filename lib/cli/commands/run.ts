@@ -52,6 +52,7 @@ export async function run(args: string[], options: RunOptions): Promise<number> 
       const result = outcome.result && { result: address(outcome.result) };
       await reporter.add({ ...outcome, input: address(outcome.input), ...result });
     }
+    await reporter.flush();
   }
 
   // Before the first pass, so that nothing slips through between the two.
@@ -59,10 +60,10 @@ export async function run(args: string[], options: RunOptions): Promise<number> 
   for (const target of targets) {
     const before = reporter.inputs;
     await answer(target, target.files());
-    if (reporter.inputs === before && !signal.aborted) reporter.tell(`${printable(target.name)}: no inputs`);
+    if (reporter.inputs === before && !signal.aborted) await reporter.tell(`${printable(target.name)}: no inputs`);
   }
   if (changes) {
-    reporter.tell("Watching for changes. Press Ctrl-C to stop.");
+    await reporter.tell("Watching for changes. Press Ctrl-C to stop.");
     for await (const { target, files } of changes) {
       const inputs = files.map((found) => compared?.get(found.key) ?? found);
       await answer(target, new Map(inputs.map((found) => [found.key, found])).values());
@@ -70,7 +71,7 @@ export async function run(args: string[], options: RunOptions): Promise<number> 
   }
   const remark =
     signal.aborted && !changes ? " (interrupted)" : options.dryRun ? " (dry run: nothing was written)" : "";
-  const exitStatus = reporter.finish(remark);
+  const exitStatus = await reporter.finish(remark);
   return interruption.exitStatus ?? exitStatus;
 }
 

@@ -36,7 +36,7 @@ export async function submit(args: string[], options: { timeout: number; json?: 
   for await (const outcome of inParallel(paths, CONCURRENCY, work)) {
     if (outcome.error?.code !== "stopped") await reporter.add(outcome);
   }
-  const exitStatus = reporter.finish(signal.aborted ? " (interrupted)" : "");
+  const exitStatus = await reporter.finish(signal.aborted ? " (interrupted)" : "");
   return interruption.exitStatus ?? exitStatus;
 }
 
