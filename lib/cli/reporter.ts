@@ -3,7 +3,7 @@ import { describeFaultOf, type Outcome } from "../pipeline/outcome.ts";
 import { counted, grouped, printable } from "../puzzle/wording.ts";
 import { Exit, exitFor } from "./exit.ts";
 import { LineBuffer } from "./line-buffer.ts";
-import { type Colour, painted, tell } from "./terminal.ts";
+import { allTold, type Colour, painted, tell } from "./terminal.ts";
 
 const PROGRESS_MS = 200;
 const COLOUR_OF: Record<string, Colour> = {
@@ -57,6 +57,7 @@ export class Reporter {
     await this.flush();
     this.#hideProgress();
     tell(line);
+    await allTold();
   }
 
   /** Prints the totals, and returns the exit status. */

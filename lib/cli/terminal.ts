@@ -56,6 +56,11 @@ export function tell(line: string): void {
   ignoreErrorEvents(process.stderr).write(`${line}\n`);
 }
 
+/** Waits for a slow reader of standard error, so that later output cannot overtake what was told. */
+export function allTold(): Promise<void> {
+  return new Promise((resolve) => ignoreErrorEvents(process.stderr).write("", () => resolve()));
+}
+
 function ignoreErrorEvents(stream: NodeJS.WriteStream): NodeJS.WriteStream {
   return stream.listenerCount("error") > 0 ? stream : stream.on("error", () => {});
 }

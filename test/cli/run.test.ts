@@ -290,6 +290,15 @@ describe("the command", () => {
     expect(stdout).toMatch(/^solved +a\.in.*\ninvalid +b\.in.*\nb\.in:3:3: .*\nsolved +c\.in.*\n3 inputs: /s);
   });
 
+  test("keeps that order once a slow reader has let the pipe fill", async () => {
+    const folder = newFolder(Object.fromEntries(Array.from({ length: 1500 }, (_, index) => [`${index}.in`, BAD])));
+    const command = ['"$0" "$@" 2>&1 | (sleep 2; cat)', process.execPath, CLI, "run", ".", "--dry-run"];
+    const { stdout } = await start("sh", ["-c", ...command], { cwd: folder.root }).done;
+    const inputs = stdout.match(/\b\d+\.in\b/g);
+    expect(inputs).toHaveLength(3000);
+    expect(inputs).toEqual(inputs.toSorted());
+  });
+
   test("prints each of many outcomes once, in order", async () => {
     const names = Array.from({ length: 300 }, (_, index) => `${"x".repeat(200)}${1000 + index}.in`);
     const { json } = await runIn(newFolder(Object.fromEntries(names.map((name) => [name, ONE]))));
