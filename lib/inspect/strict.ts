@@ -1,8 +1,7 @@
 import type { Bytes } from "../puzzle/decode.ts";
 import { InputError } from "../puzzle/input-error.ts";
+import { LONGEST_SIDE, MOST_CASES_IN_5427 } from "./judge-limits.ts";
 
-const LONGEST_SIDE = 1000;
-const MOST_CASES_IN_5427 = 100;
 const [LF, CR, SPACE, ZERO, NINE, AT] = [0x0a, 0x0d, 0x20, 0x30, 0x39, 0x40];
 const IS_CELL = new Uint8Array(256);
 for (const byte of Buffer.from("#.@*JF")) IS_CELL[byte] = 1;

@@ -1,5 +1,6 @@
 import type { Building } from "../../puzzle/buildings.ts";
 import type { Format } from "../../puzzle/formats.ts";
+import { LONGEST_SIDE, MOST_CASES_IN_5427 } from "../judge-limits.ts";
 
 /** A bound of the statement that a good test set touches. */
 export interface Limit {
@@ -14,14 +15,14 @@ export const LIMITS: readonly Limit[] = [
   {
     id: "largest-size",
     description: "a building of 1,000 × 1,000",
-    isReachedBy: ({ width, height }) => width >= 1000 && height >= 1000,
+    isReachedBy: ({ width, height }) => width >= LONGEST_SIDE && height >= LONGEST_SIDE,
   },
   { id: "one-row", description: "a building of one row", isReachedBy: ({ height }) => height === 1 },
   { id: "one-column", description: "a building of one column", isReachedBy: ({ width }) => width === 1 },
   {
     id: "most-cases",
     description: "a file of 100 cases",
-    isReachedBy: ({ format }, number) => format === "5427" && number === 100,
+    isReachedBy: ({ format }, number) => format === "5427" && number === MOST_CASES_IN_5427,
     onlyIn: "5427",
   },
 ];

@@ -1,4 +1,4 @@
-import { Readable } from "node:stream";
+import { bytesOf } from "../../pipeline/bytes.ts";
 import { readBuildings } from "../../puzzle/buildings.ts";
 import { AT_AND_STAR, type Format, J_AND_F } from "../../puzzle/formats.ts";
 import type { KnownMistake } from "./mistakes.ts";
@@ -24,7 +24,7 @@ async function withoutNeedless(cases: Drawing[], mistakes: readonly KnownMistake
 
 async function catchAll(cases: Drawing[], mistakes: readonly KnownMistake[]): Promise<boolean> {
   const caughtBy = startTrial(mistakes);
-  const bytes = Readable.from([Buffer.from(fileText(cases, "5427"))]);
+  const bytes = bytesOf(fileText(cases, "5427"));
   let caught = 0;
   for await (const building of readBuildings(bytes)) caught += caughtBy(building).length;
   return caught === mistakes.length;

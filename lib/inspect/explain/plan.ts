@@ -11,6 +11,14 @@ export function positionOf({ width }: Plan, cell: number): Position {
   return [Math.floor(cell / width), cell % width];
 }
 
+/** Where the step out of the building from `exit` leads. */
+export function outside(plan: Plan, exit: number): Position {
+  const [row, column] = positionOf(plan, exit);
+  if (row === 0) return [-1, column];
+  if (row === plan.height - 1) return [plan.height, column];
+  return [row, column === 0 ? -1 : plan.width];
+}
+
 /** The cells beside `cell` inside the building. */
 export function neighboursOf({ width, cells }: Plan, cell: number): number[] {
   const column = cell % width;

@@ -1,6 +1,6 @@
 import { NEVER } from "./arrival-times.ts";
 import type { Explanation } from "./explanation.ts";
-import { FIRE, type Plan, positionOf, WALL } from "./plan.ts";
+import { FIRE, outside, type Plan, positionOf, WALL } from "./plan.ts";
 
 const MOST_ROWS = 100;
 
@@ -69,12 +69,8 @@ export function textMaps(explanation: Explanation, screen: Screen): string[] | u
 
 /** Points to `next`, or out of the building without it. */
 function arrow(plan: Plan, cell: number, next: number | undefined): string {
-  if (next !== undefined) {
-    if (Math.abs(next - cell) === plan.width) return next < cell ? "^" : "v";
-    return next < cell ? "<" : ">";
-  }
   const [row, column] = positionOf(plan, cell);
-  if (row === 0) return "^";
-  if (row === plan.height - 1) return "v";
-  return column === 0 ? "<" : ">";
+  const [toRow, toColumn] = next === undefined ? outside(plan, cell) : positionOf(plan, next);
+  if (toRow !== row) return toRow < row ? "^" : "v";
+  return toColumn < column ? "<" : ">";
 }

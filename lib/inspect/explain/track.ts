@@ -1,5 +1,5 @@
 import type { Explanation } from "./explanation.ts";
-import { type Plan, type Position, positionOf } from "./plan.ts";
+import { outside, type Position, positionOf } from "./plan.ts";
 
 const MOST_TURNS = 5000;
 const DOT_SPACING = 7;
@@ -50,11 +50,4 @@ export class Track {
     }
     return this.#mask;
   }
-}
-
-function outside(plan: Plan, exit: number): Position {
-  const [row, column] = positionOf(plan, exit);
-  if (row === 0) return [-1, column];
-  if (row === plan.height - 1) return [plan.height, column];
-  return [row, column === 0 ? -1 : plan.width];
 }
