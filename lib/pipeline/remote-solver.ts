@@ -33,8 +33,7 @@ export function remoteSolver(remote: Remote): Solver {
 /** What is skipped gets no result, so waiting for one would only time out. */
 async function wouldBeSkipped(job: Job): Promise<boolean> {
   const { input } = job;
-  let mayBeSkipped = await isSomethingElse(input.key, input);
-  if (isArchive(input.key)) mayBeSkipped = await holdsNoTestData(job);
+  const mayBeSkipped = isArchive(input.key) ? await holdsNoTestData(job) : await isSomethingElse(input.key, input);
   return mayBeSkipped && (await solveInput({ ...job, writeAnswers: drain })).status === "skipped";
 }
 

@@ -40,12 +40,12 @@ export class Title {
 
 /** The two sizes as numbers, once they are known to be within the limits. */
 export function checkedSizes([first, second]: [string, string], where: Position): [number, number] {
-  const sizes = `${clip(first)} × ${clip(second)}`;
+  const sizes = (): string => `${clip(first)} × ${clip(second)}`;
   if (first === "0" || second === "0") {
-    throw new InputError("bad-header", `expected two sizes of at least 1, but found ${sizes}`, where);
+    throw new InputError("bad-header", `expected two sizes of at least 1, but found ${sizes()}`, where);
   }
   if (Number(first) * Number(second) > MOST_CELLS) {
-    throw new InputError("too-large", `${sizes} is more than the limit of ${grouped(MOST_CELLS)} cells`, where);
+    throw new InputError("too-large", `${sizes()} is more than the limit of ${grouped(MOST_CELLS)} cells`, where);
   }
   return [Number(first), Number(second)];
 }
