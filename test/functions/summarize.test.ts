@@ -2,7 +2,8 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { handler } from "../../dist/functions/summarize/index.mjs";
 import sample from "../../events/summarize.json" with { type: "json" };
 import { sweepReport } from "../../lib/pipeline/report.ts";
-import { hasS3, newBucket, put, readSummary, succeeded, writeResults } from "../infra/result-files.ts";
+import { readSummary, succeeded, writeResults } from "../infra/result-files.ts";
+import { newBucket, noS3 } from "../support/s3.ts";
 
 const solved = (input) => ({ input, status: "solved" });
 const invalid = (input) => ({
@@ -13,16 +14,18 @@ const invalid = (input) => ({
 const roundOf = (...outcomes) => sweepReport(outcomes, []);
 const batchOf = (...reports) => succeeded({ Items: [], reports });
 
-describe.skipIf(!hasS3)("summarize", { timeout: 30_000 }, () => {
+describe.skipIf(noS3)("summarize", { timeout: 30_000 }, () => {
   const event = structuredClone(sample);
+  let bucket: Awaited<ReturnType<typeof newBucket>>;
   beforeAll(async () => {
-    event.manifest.Bucket = await newBucket();
+    bucket = await newBucket();
+    event.manifest.Bucket = bucket.name;
   });
 
   async function summarize(filesByStatus) {
-    await writeResults(event.manifest, filesByStatus);
+    await writeResults(bucket, event.manifest.Key, filesByStatus);
     const result = await handler(event);
-    return { ...result, stored: await readSummary(result.summary) };
+    return { ...result, stored: await readSummary(bucket, result.summary) };
   }
 
   test("adds up every round of every batch in every file", async () => {
@@ -103,7 +106,7 @@ describe.skipIf(!hasS3)("summarize", { timeout: 30_000 }, () => {
   });
 
   test("fails rather than report a run whose results it cannot read", async () => {
-    await put(event.manifest.Bucket, event.manifest.Key, '{"ResultFiles":{"SUCCEEDED":[{"Key":"missing.jsonl"}]}}');
+    await bucket.put(event.manifest.Key, '{"ResultFiles":{"SUCCEEDED":[{"Key":"missing.jsonl"}]}}');
     await expect(handler(event)).rejects.toMatchObject({ name: "NotFound" });
   });
 });

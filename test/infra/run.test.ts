@@ -5,8 +5,9 @@ import { handler as summarize } from "../../dist/functions/summarize/index.mjs";
 import { handler as sweep } from "../../dist/functions/sweep/index.mjs";
 import sample from "../../events/summarize.json" with { type: "json" };
 import { s3Client } from "../../lib/stores/s3-client.ts";
+import { newBucket, noS3 } from "../support/s3.ts";
 import { execute } from "./execute.ts";
-import { hasS3, newBucket, put, readSummary, succeeded, writeResults } from "./result-files.ts";
+import { readSummary, succeeded, writeResults } from "./result-files.ts";
 import { definitionOf, functionNamed, only, synthesize } from "./template.ts";
 
 const VALID = "1\n3 1\n*@.\n";
@@ -18,8 +19,11 @@ const withoutTime = (event) => sweep(event, { getRemainingTimeInMillis: () => 0 
 /** Executes the template's own states over the files, with the built handlers. `rounds` are sweep's calls in turn. */
 async function run(files, rounds) {
   const [bucket, workBucket] = [await newBucket(), await newBucket()];
-  for (const [key, text] of Object.entries(files)) await put(bucket, key, text);
-  const resources = synthesize((stack) => ({ bucket: Bucket.fromBucketName(stack, "B", bucket), prefix: "tests" }));
+  for (const [key, text] of Object.entries(files)) await bucket.put(key, text);
+  const resources = synthesize((stack) => ({
+    bucket: Bucket.fromBucketName(stack, "B", bucket.name),
+    prefix: "tests",
+  }));
   const definition = definitionOf(resources);
   const functions = {
     [`<${functionNamed(resources, "sweep").id}.Arn>`]: (event) => rounds.shift()(event),
@@ -31,8 +35,8 @@ async function run(files, rounds) {
     const { Contents } = await s3Client().send(new ListObjectsV2Command(ItemReader.Arguments));
     const Items = Contents.map(({ Key, Size, ETag }) => ({ Key, Size, Etag: ETag }));
     const output = await execute(ItemProcessor, { BatchInput: ItemBatcher.BatchInput, Items }, perform);
-    const ResultWriterDetails = { Bucket: workBucket, Key: sample.manifest.Key };
-    await writeResults(ResultWriterDetails, { SUCCEEDED: [[succeeded(output)]] });
+    const ResultWriterDetails = { Bucket: workBucket.name, Key: sample.manifest.Key };
+    await writeResults(workBucket, ResultWriterDetails.Key, { SUCCEEDED: [[succeeded(output)]] });
     return { ResultWriterDetails };
   }
 
@@ -46,10 +50,10 @@ async function run(files, rounds) {
     Execution: { Name: sample.run, StartTime: sample.startedAt },
   });
   expect(rounds).toEqual([]);
-  return { summary: await readSummary(output.summary), sent };
+  return { summary: await readSummary(workBucket, output.summary), sent };
 }
 
-describe.skipIf(!hasS3)("a run with the built handlers", { timeout: 60_000 }, () => {
+describe.skipIf(noS3)("a run with the built handlers", { timeout: 60_000 }, () => {
   beforeAll(() => {
     const log = vi.spyOn(console, "log").mockImplementation(() => {});
     return () => log.mockRestore();
