@@ -29,10 +29,6 @@ export async function judge(args: string[], options: JudgeOptions): Promise<numb
   const signal = interruptionSignal();
   // Cleaning up is quick, and a second Ctrl-C must not cut it short.
   for (const name of ["SIGINT", "SIGQUIT"]) process.on(name, () => {});
-  // Scripts written for earlier releases expect the status of SIGTERM after SIGHUP too.
-  process.on("SIGHUP", () => {
-    process.exitCode = 143;
-  });
   const found = options.tests && (await findTests(options.tests, { include: options.include, signal }));
   const sandbox = options.sandbox ? new Sandbox(options.tests?.filter(existsSync) ?? []) : undefined;
 

@@ -136,7 +136,7 @@ ${rest}`);
   test.skipIf(!isLinux).each([
     ["SIGINT", 130],
     ["SIGTERM", 143],
-    ["SIGHUP", 143],
+    ["SIGHUP", 129],
   ])("%s leaves no process, no temporary file and no report", async (signal, expected) => {
     const record = newFolder();
     const files = { a: withChildren(record.path("pids"), `echo $$ >> ${record.path("pids")}; wait`), b: shell("") };
