@@ -8,16 +8,20 @@ import { resultOf, setupOf, TIE } from "./results.ts";
 const TRACE = 'Exception in thread Thread-1:\n  File "a.py", line 2\nIndexError: list index out of range';
 const SHRINKING = "Shrinking stopped after 30 s, so a smaller file may fail too.";
 
-test("every output shows the trace and the hint of a wrong answer", async () => {
+test("the terminal and both pages show the trace and the hint of a wrong answer", async () => {
   const fields = { counterexample: TIE, stderr: TRACE, hint: "Its hint." };
   const result = resultOf("a.py", ["WA"], 1, fields);
   const outputs = [
     await resultText(result, { paint: (text) => text }, { isAlone: false }),
-    toCsv([result], ["test-1.in"]),
     await reportPage([result], setupOf(1)),
     await feedbackPage(result, setupOf(1)),
   ];
   for (const output of outputs) for (const text of ["IndexError", "Its hint."]) expect(output).toContain(text);
+});
+
+test("the CSV's hint is the result's hint, and nothing else", () => {
+  const result = resultOf("a.py", ["WA"], 1, { stderr: TRACE, hint: "Its hint." });
+  expect(toCsv([result], []).split("\r\n")[1]).toContain(',"Its hint.",');
 });
 
 test.each([

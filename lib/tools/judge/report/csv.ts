@@ -1,19 +1,16 @@
 import { stringify } from "csv-stringify/sync";
 import { printable } from "../../../io/quoting.ts";
 import type { Result } from "../result.ts";
-import { errorLine, firstFailure } from "./wording.ts";
+import { firstFailure } from "./wording.ts";
 
 const COLUMNS = "solution language verdict passed total seconds megabytes failed_test mistakes hint error student";
 
 export function toCsv(results: Result[], tests: string[]): string {
   const rows = results.map((result) => {
     const { solution, language, verdict, passed, total, seconds, megabytes, mistakes, hint } = result;
-    // A crash that exits with 0 would be a bare WA here, since no column is for the trace.
-    const trace = verdict === "WA" ? errorLine(result) : undefined;
-    const advice = hint && trace ? `${hint} ${trace}` : hint;
     return [
       ...[solution, language, verdict, passed, total, seconds, megabytes, firstFailure(result)?.input],
-      ...[mistakes?.join(" "), advice, result.error?.message, result.student],
+      ...[mistakes?.join(" "), hint, result.error?.message, result.student],
       ...tests.map((_, index) => result.tests[index]?.verdict),
     ];
   });

@@ -51,7 +51,7 @@ export function findingsOf({ notes = [], hint, mistakes = [] }: Result): string[
 }
 
 /** The line of a trace or of a compiler's output that names the error. */
-export function errorLine({ verdict, stderr = "" }: Result): string | undefined {
+function errorLine({ verdict, stderr = "" }: Result): string | undefined {
   const lines = stderr.split("\n").map((line) => line.trim().slice(0, MAX_LINE_LENGTH));
   const named = lines.find((line) => /(error|exception): /i.test(line));
   // After any other verdict, the last line is only the end of a debugging log.
