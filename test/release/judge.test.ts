@@ -63,7 +63,14 @@ test("judge keeps its JSON, the first columns of its CSV, its saved files and it
     columns: { ...header.split(",") },
     // Not those of a solution that was not judged: its count of 0 passed tests is no promise.
     rows: ["accepted.sh", "crash.sh", "tie.js"].map(cellsOf),
-    saved: Object.fromEntries(saved.map((key) => [key, folder.text(key)])),
+    saved,
+  });
+  // Which of the smallest buildings is found is no promise, but the saved files are that counter-example.
+  const { counterexample } = all.json.find(({ solution }) => solution === "tie.js");
+  expect(counterexample).toEqual({
+    input: folder.text("saved/tie.in"),
+    expected: folder.text("saved/tie.ans"),
+    got: expect.any(String),
   });
   expect(folder.text("a.html")).toContain("tie.js");
 });
