@@ -106,7 +106,7 @@ describe("hints", () => {
     expect([mistakes, hint]).toEqual([["tie-allowed"], undefined]);
   });
 
-  test("no known mistake is taken for a pattern that it does not have", async () => {
+  test("only the known mistakes that have a pattern are taken for one", async () => {
     const hints = {};
     const buildings = smallFiles("5427").flat();
     for (const mistake of SMALL_MISTAKES.filter(({ needsSeveralCases }) => !needsSeveralCases)) {
@@ -119,15 +119,12 @@ describe("hints", () => {
       }
     }
     expect(Object.keys(hints)).toHaveLength(SMALL_MISTAKES.length - 1);
-    for (const [id, hint] of Object.entries(hints)) {
-      const pattern = {
-        "unreached-burns": /no fire/,
-        "no-fire": /no fire/,
-        "no-fire-crash": /no fire/,
-        "swapped-edges": /swapped/,
-      }[id];
-      if (hint) expect(hint, id).toMatch(pattern ?? /^$/);
-    }
+    // `toEqual` passes over the mistakes that get no hint.
+    expect(hints).toEqual({
+      "no-fire": expect.stringContaining("no fire"),
+      "no-fire-crash": expect.stringContaining("no fire"),
+      "swapped-edges": expect.stringContaining("swapped"),
+    });
   });
 
   test("every generated test has a purpose", () => {
