@@ -1,4 +1,4 @@
-// Only the layout and the tests' own bytes are pinned. The statement, the settings and the programs may improve.
+// Only the folders and the tests' own bytes are pinned. File names, the statement, the settings and the programs may change.
 import { expect, test } from "vitest";
 import { cli } from "../support/cli.ts";
 import { newFolder } from "../support/folder.ts";
@@ -10,8 +10,11 @@ const TESTS = { "tests/sample/1.in": "1\n1 1\n@\n", "tests/2.in": TWO_CASES };
 
 function layoutOf(files) {
   const places = Object.keys(files).map((path) => [path.replace(/\/[^/]*$/, "/"), true]);
-  const data = Object.entries(files).filter(([path]) => /^data\/.*\.(in|ans)$/.test(path));
-  return { places: Object.fromEntries(places), data: Object.fromEntries(data) };
+  const testsIn = (group) =>
+    Object.keys(files)
+      .filter((path) => path.startsWith(`data/${group}/`) && path.endsWith(".in"))
+      .map((path) => ({ input: files[path], answers: files[path.replace(/in$/, "ans")] }));
+  return { places: Object.fromEntries(places), sample: testsIn("sample"), secret: testsIn("secret") };
 }
 
 test("export keeps its layout in a folder and a zip, and its exit statuses", async () => {
