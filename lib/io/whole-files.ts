@@ -5,7 +5,7 @@ import { codeOf, ifPresent } from "./system-error.ts";
 import { removeAbandoned, uniqueName } from "./temporary-names.ts";
 
 /** The leading dot keeps a temporary output from being taken for a test. */
-const TEMPORARY_PREFIX = ".fire-escape-temporary-";
+export const TEMPORARY_PREFIX = ".fire-escape-temporary-";
 const RENAME_PAUSES_MS = [10, 30, 100, 300, 1000];
 const tidiedFolders = new Set<string>();
 

@@ -187,15 +187,6 @@ describe("a command that is ended", () => {
     expect((await run(folder, "export a.in --as legacy --to fire")).status).toBe(0);
     expect([folder.text("fire/data/secret/01-a.in"), hiddenIn(folder, "fire")]).toEqual([TWO, []]);
   });
-
-  test("in release 1707e75 left files that are not in the way", async () => {
-    const folder = newFolder({
-      "a.in": ONE,
-      "fire/.fire-escape-Ab3xYz/package/0.in": ONE,
-      "fire/.fire-escape-12345678-1234-4234-8234-123456789abc": "",
-    });
-    expect((await run(folder, "export a.in --as legacy --to fire")).status).toBe(0);
-  });
 });
 
 test("export does not replace a package that appeared during its work", async () => {

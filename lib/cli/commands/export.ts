@@ -4,7 +4,7 @@ import { counted, grouped } from "../../io/numbers.ts";
 import { isFile, isFolder, isTaken, realPath } from "../../io/paths.ts";
 import { printable, quote } from "../../io/quoting.ts";
 import { ioError } from "../../io/system-error.ts";
-import { TemporaryOutput } from "../../io/whole-files.ts";
+import { TEMPORARY_PREFIX, TemporaryOutput } from "../../io/whole-files.ts";
 import type { Format } from "../../puzzle/formats.ts";
 import { isArchive } from "../../results/names.ts";
 import { DEFAULT_LIMITS } from "../../tools/default-limits.ts";
@@ -104,8 +104,8 @@ function guardFolder(to: string, force: boolean, entries: string[]): OutputGuard
     if (entry && !names.includes("problem.yaml")) {
       throw new UsageError(`${join(to, entry)} is in the way, and is no part of a package; choose another --to`);
     }
-    // Temporary outputs do not count, whichever run or release made them.
-    if (!force && names.some((name) => !name.startsWith(".fire-escape-"))) {
+    // This export builds its package in a temporary folder here, and so may another.
+    if (!force && names.some((name) => !name.startsWith(TEMPORARY_PREFIX))) {
       throw new UsageError(`${to} is not empty; --force replaces the package there`);
     }
   }
