@@ -2,13 +2,13 @@ import { Rule } from "aws-cdk-lib/aws-events";
 import { LambdaFunction as LambdaTarget } from "aws-cdk-lib/aws-events-targets";
 import type { Function as LambdaFunction } from "aws-cdk-lib/aws-lambda";
 import { Construct } from "constructs";
-import { INPUT_SUFFIXES } from "../lib/results/names.ts";
+import { UPLOAD_SUFFIXES } from "../lib/results/names.ts";
 import type { Alerts } from "./alerts.ts";
 import { bundledFunction } from "./bundled-function.ts";
 import type { Inputs } from "./inputs.ts";
 import type { FireEscapeProps } from "./props.ts";
 
-/** Creates the on-upload function, and the rule that hands it each uploaded input. */
+/** Creates the on-upload function, and the rule that hands it each uploaded input and its answers. */
 export function answerUploads(
   parent: Construct,
   inputs: Inputs,
@@ -33,9 +33,8 @@ export function answerUploads(
       detailType: ["Object Created"],
       detail: {
         bucket: { name: [inputs.bucket.bucketName] },
-        // A key needs to match only one of these, so a pattern cannot also demand the prefix or exclude *.out.zip.
-        // The handler checks both.
-        object: { key: INPUT_SUFFIXES.map((suffix) => ({ suffix: { "equals-ignore-case": suffix } })) },
+        // A key needs to match only one of these, so a pattern cannot also demand the prefix. The handler checks it.
+        object: { key: UPLOAD_SUFFIXES.map((suffix) => ({ suffix: { "equals-ignore-case": suffix } })) },
       },
     },
     targets: [new LambdaTarget(onUpload, { deadLetterQueue: alerts.failureQueue })],

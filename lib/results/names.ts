@@ -4,6 +4,8 @@ import { asFolder, baseName, isHidden } from "../store/keys.ts";
 
 export const INPUT_SUFFIXES = [".in", ".txt", ".in.gz", ".txt.gz", ".zip"];
 export const RESULT_SUFFIXES = [".out", ".err", ".out.zip"];
+/** An upload with one of these endings sends an event: an input, or answers to compare with one. */
+export const UPLOAD_SUFFIXES = [...INPUT_SUFFIXES, ".out", ".ans"];
 
 const endingIn = (suffixes: string[]): RegExp => new RegExp(`(${suffixes.join("|").replaceAll(".", "\\.")})$`, "i");
 const RESULT = endingIn(RESULT_SUFFIXES);

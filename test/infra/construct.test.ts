@@ -79,12 +79,11 @@ describe("the rule", () => {
     (key) => expect([isInput(key), matches(key)]).toEqual([true, true]),
   );
 
-  test.each(["a.out", "a.ans", "a.err", "a.txt.out", "a.txt.err", "set.zip.err", "a.gz", "a.bin", "a.in/"])(
-    "passes over %s",
-    (key) => expect([isInput(key), matches(key)]).toEqual([false, false]),
+  test.each(["a.err", "a.txt.err", "set.zip.err", "a.gz", "a.bin", "a.in/"])("passes over %s", (key) =>
+    expect([isInput(key), matches(key)]).toEqual([false, false]),
   );
 
-  test.each(["set.out.zip", "set.OUT.ZIP", ".hidden/a.in"])("leaves %s for the handler to pass over", (key) =>
+  test.each(["a.out", "a.ANS", "a.txt.out", "set.out.zip", ".hidden/a.in"])("leaves %s to the handler", (key) =>
     expect([isInput(key), matches(key)]).toEqual([false, true]),
   );
 });
