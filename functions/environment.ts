@@ -2,7 +2,7 @@
 import { Console } from "node:console";
 import type { Context } from "aws-lambda";
 import { jsonLine } from "../lib/io/quoting.ts";
-import { isInputBelow } from "../lib/results/names.ts";
+import { isInputBelow, stemOfAnswers } from "../lib/results/names.ts";
 import type { S3Store } from "../lib/store/s3/s3-store.ts";
 
 // Lambda's global console puts text before each line, and Logs Insights is only sure to read a line that is JSON alone.
@@ -15,6 +15,12 @@ export type OpenBucket = (name: string, signal?: AbortSignal) => S3Store;
 
 export function isOurInput(key: string): boolean {
   return isInputBelow(inputPrefix(), key);
+}
+
+/** True for N.out, N.ans and N.out.zip wherever an input could lie. */
+export function isOurAnswers(key: string): boolean {
+  const stem = stemOfAnswers(key);
+  return stem !== key && isOurInput(`${stem}.in`);
 }
 
 /** An N.ans is looked for under each Unicode spelling of its key, but a function may read nothing outside its prefix. */

@@ -5,6 +5,7 @@ import { resultNames } from "../lib/results/names.ts";
 import { needsAttention } from "../lib/results/outcome.ts";
 import { newReadLimiter } from "../lib/results/read-limiter.ts";
 import type { Listing } from "../lib/store/listing.ts";
+import type { Store } from "../lib/store/store.ts";
 import { type LambdaContext, log, type OpenBucket, replacesAnswers, withinPrefix } from "./environment.ts";
 import { type Measured, measure, publishMetrics } from "./metrics.ts";
 
@@ -39,6 +40,10 @@ export class Invocation {
     setMaxListeners(0, this.#deadline.signal);
   }
 
+  open(bucket: string): Store {
+    return withinPrefix(this.#openBucket(bucket, this.#deadline.signal));
+  }
+
   /** Once time is nearly up, the outcome is `failed` with the code `stopped`. */
   answer(bucket: string, key: string, listing?: Listing): Promise<Measured> {
     return this.#mutex.run(resultNames(key).answers, () => {
@@ -50,8 +55,7 @@ export class Invocation {
         listing,
         limiter: this.#limiter,
       };
-      const store = withinPrefix(this.#openBucket(bucket, this.#deadline.signal));
-      return measure(store, key, (measured) => answer(measured, key, options));
+      return measure(this.open(bucket), key, (measured) => answer(measured, key, options));
     });
   }
 

@@ -12,7 +12,6 @@ const FUNCTIONS = ["on-upload", "sweep", "summarize"];
 const HEAVY_PACKAGES = [
   "@aws-sdk/client-s3",
   "@rgrove/parse-xml",
-  "chokidar",
   "fflate",
   "iconv-lite",
   "p-map",

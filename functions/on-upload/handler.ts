@@ -1,8 +1,9 @@
 import { inParallel } from "../../lib/io/parallel.ts";
 import { jsonLine } from "../../lib/io/quoting.ts";
-import type { Outcome } from "../../lib/results/outcome.ts";
+import { inputsOfAnswers } from "../../lib/results/input-of-answers.ts";
+import { failedOutcome, type Outcome } from "../../lib/results/outcome.ts";
 import { isRetryable } from "../../lib/store/errors.ts";
-import { isOurInput, type LambdaContext, type OpenBucket } from "../environment.ts";
+import { isOurAnswers, isOurInput, type LambdaContext, type OpenBucket } from "../environment.ts";
 import { CONCURRENCY, Invocation } from "../invocation.ts";
 import type { Measured } from "../metrics.ts";
 import { type Upload, type UploadEvent, uploadsIn } from "./uploads.ts";
@@ -12,9 +13,12 @@ export function uploadHandler(openBucket: OpenBucket) {
     const uploads = uploadsIn(event);
     const invocation = new Invocation(openBucket, context);
     const outcomes: Outcome[] = [];
-    for await (const outcome of inParallel(uploads, CONCURRENCY, (upload) => answer(upload, invocation))) {
-      if (outcome) outcomes.push(outcome);
-    }
+    const work = async (upload: Upload): Promise<Outcome[]> => {
+      const measured = await (upload.keys.some(isOurAnswers) ? compare : answer)(upload, invocation);
+      for (const each of measured) invocation.report(upload.bucket, each);
+      return measured.map(({ outcome }) => outcome);
+    };
+    for await (const each of inParallel(uploads, CONCURRENCY, work)) outcomes.push(...each);
     invocation.end();
     // If we throw, Lambda retries and then raises the alarm. That suits an outage or a bug, but not a bad file.
     const failed = outcomes.filter(({ error }) => error && (isRetryable(error.code) || error.code === "internal"));
@@ -24,7 +28,7 @@ export function uploadHandler(openBucket: OpenBucket) {
 }
 
 /** Answers the first of the upload's keys that exists. */
-async function answer({ bucket, keys }: Upload, invocation: Invocation): Promise<Outcome | undefined> {
+async function answer({ bucket, keys }: Upload, invocation: Invocation): Promise<Measured[]> {
   let chosen: Measured | undefined;
   for (const key of keys.filter(isOurInput)) {
     const next = await invocation.answer(bucket, key);
@@ -33,6 +37,19 @@ async function answer({ bucket, keys }: Upload, invocation: Invocation): Promise
     // A key may be too long only because it is encoded.
     if (status !== "gone" && error?.code !== "bad-name") break;
   }
-  if (chosen) invocation.report(bucket, chosen);
-  return chosen?.outcome;
+  return chosen ? [chosen] : [];
+}
+
+/** For uploaded answers: answers the inputs of the first of the upload's keys that exists. */
+async function compare({ bucket, keys }: Upload, invocation: Invocation): Promise<Measured[]> {
+  for (const key of keys.filter(isOurAnswers)) {
+    try {
+      const inputs = await inputsOfAnswers(invocation.open(bucket), key, isOurInput);
+      if (inputs) return await Promise.all(inputs.map((input) => invocation.answer(bucket, input)));
+    } catch (error) {
+      const outcome = failedOutcome(key, error);
+      if (outcome.error?.code !== "bad-name") return [{ outcome, bytes: 0, seconds: 0 }];
+    }
+  }
+  return [];
 }

@@ -1,6 +1,6 @@
 import { inParallel } from "../../lib/io/parallel.ts";
 import type { Outcome } from "../../lib/results/outcome.ts";
-import { Listing } from "../../lib/store/listing.ts";
+import { type Listing, partialListing } from "../../lib/store/listing.ts";
 import { listedObject } from "../../lib/store/s3/s3-store.ts";
 import { type BatchItem, keyOf, type Report, type SweepReport, sweepReport } from "../batch-report.ts";
 import { isOurInput, type LambdaContext, type OpenBucket } from "../environment.ts";
@@ -56,5 +56,5 @@ function sizeOf(item: BatchItem): number {
 
 function listingOf(items: BatchItem[]): Listing | undefined {
   if (!items.every((item) => typeof item === "object")) return undefined;
-  return new Listing(items.map(({ Key, Etag }) => listedObject(Key, Etag)));
+  return partialListing(items.map(({ Key, Etag }) => listedObject(Key, Etag)));
 }

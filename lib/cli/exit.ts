@@ -1,5 +1,6 @@
 import { describeError } from "../puzzle/input-error.ts";
 import { detailsOf, type Outcome } from "../results/outcome.ts";
+import { TooManyFiles } from "../testset/target.ts";
 import { ClosedPipe, printError } from "./terminal.ts";
 
 /** Where several apply, the highest is the exit status. */
@@ -16,7 +17,7 @@ export function exitFor({ status }: Outcome<string>): number {
 export function endWith(error: Error): void {
   // An interruption has set the status already, and the error only says that the work was stopped.
   if (error instanceof ClosedPipe || Number(process.exitCode) > 128) return;
-  const isUsage = error instanceof UsageError;
+  const isUsage = error instanceof UsageError || error instanceof TooManyFiles;
   printError(describeError("fire-escape", isUsage ? { code: "usage", message: error.message } : detailsOf(error)));
   process.exitCode = isUsage ? Exit.usage : Exit.ioError;
 }

@@ -3,7 +3,6 @@ import { dirname, resolve } from "node:path";
 import { checkWritable } from "../io/output-files.ts";
 import { isFolder, isTaken, nearestExisting, realPath } from "../io/paths.ts";
 import { ioError } from "../io/system-error.ts";
-import type { Test } from "../testset/find-tests.ts";
 import { UsageError } from "./exit.ts";
 
 const STREAMS = ["the input", "the file that standard output goes to", "the file that standard error goes to"];
@@ -35,11 +34,6 @@ export class OutputGuard {
         this.#refuseOverlap(identity);
       }
     }
-  }
-
-  async protectAnswers(test: Test): Promise<void> {
-    if (test.name.startsWith("s3://")) return;
-    for (const { name } of await test.answers()) this.protect(name, "a test's answers");
   }
 
   /** Registers a file or folder that will be replaced as a whole. */

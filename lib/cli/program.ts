@@ -83,11 +83,11 @@ program
 
 program
   .command("status")
-  .description("say which inputs have a missing, stale or refused result, and change nothing")
+  .description("say which results are missing, stale or refused and which answers are wrong, and change nothing")
   .argument("<target...>", TARGETS_HELP)
   .option("--json", JSON_HELP)
   .option("--all", "print the current inputs too")
-  .option("--wait <seconds>", "first wait up to this long until nothing is missing or stale", seconds)
+  .option("--wait <seconds>", "first wait up to this long until run would write nothing more", seconds)
   .addOption(includeOption())
   .action(loading(async () => (await import("./commands/status.ts")).status));
 
@@ -97,6 +97,8 @@ program
   .usage("[options] <path...> s3://bucket/prefix")
   .argument("<path...>", "local files or folders, then the bucket and prefix")
   .option("--timeout <seconds>", "how long to wait for the next result", seconds, 120)
+  .option("--delete", "also remove the inputs and N.ans that the folders lack, and their results")
+  .option("--dry-run", "say what would be uploaded and deleted, and change nothing")
   .option("--force", "replace answers that fire-escape did not write, here and in the bucket")
   .option("--json", JSON_HELP)
   .action(loading(async () => (await import("./commands/submit.ts")).submit));

@@ -1,7 +1,8 @@
 import { counted, grouped } from "../io/numbers.ts";
+import { inParallel } from "../io/parallel.ts";
 import { jsonLine, printable } from "../io/quoting.ts";
 import { describeErrorIn, type Outcome } from "../results/outcome.ts";
-import type { Target } from "../testset/target.ts";
+import { type StoredTest, type TestSet, targetsOf } from "../testset/scan.ts";
 import { annotate } from "./annotations.ts";
 import { Exit, exitFor } from "./exit.ts";
 import { LineBuffer } from "./line-buffer.ts";
@@ -18,11 +19,13 @@ const COLOUR_OF: Record<string, Colour> = {
   missing: "yellow",
   stale: "yellow",
   pruned: "yellow",
+  deleted: "yellow",
 };
 
 interface ReporterOptions {
   json?: boolean | undefined;
   progress?: boolean;
+  signal?: AbortSignal;
   /** Outcomes with this status are in the totals, but get no line. */
   onlyCounted?: string | undefined;
 }
@@ -63,19 +66,28 @@ export class Reporter {
     annotate(outcome);
   }
 
-  /** As `addEach`, and says so if there are none. */
-  async addAll(target: Target, outcomes: AsyncIterable<Outcome<string>>, signal?: AbortSignal): Promise<void> {
-    const before = this.#inputs;
-    await this.addEach(target, outcomes);
-    if (this.#inputs === before && !signal?.aborted) await this.printError(`${printable(target.name)}: no inputs`);
+  /** Adds the outcome of each test, and names the targets that have none. */
+  async addTests(
+    set: TestSet,
+    concurrency: number,
+    work: (test: StoredTest) => Promise<Outcome<string> | undefined>,
+  ): Promise<void> {
+    const { signal } = this.#options;
+    const empty = new Set(set.targets);
+    function* untilInterrupted(): Iterable<StoredTest> {
+      for (const test of set.tests) if (!signal?.aborted) yield test;
+    }
+    const outcomes = inParallel(untilInterrupted(), concurrency, async (test) => {
+      const outcome = await work(test);
+      if (outcome && empty.size > 0) for (const target of targetsOf(test)) empty.delete(target);
+      return outcome;
+    });
+    await this.addEach(outcomes);
+    for (const { name } of signal?.aborted ? [] : empty) await this.printError(`${printable(name)}: no inputs`);
   }
 
-  /** Adds outcomes that hold a target's keys, under the addresses that people write. */
-  async addEach({ address }: Target, outcomes: AsyncIterable<Outcome<string>>): Promise<void> {
-    for await (const outcome of outcomes) {
-      const result = outcome.result && { result: address(outcome.result) };
-      await this.add({ ...outcome, input: address(outcome.input), ...result });
-    }
+  async addEach(outcomes: AsyncIterable<Outcome<string> | undefined> | (Outcome<string> | undefined)[]): Promise<void> {
+    for await (const outcome of outcomes) if (outcome) await this.add(outcome);
     await this.flush();
   }
 

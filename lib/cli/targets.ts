@@ -1,25 +1,24 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
-import { printable } from "../io/quoting.ts";
-import { isInput, isLeftOutOfPackage, kindOf, leftOutFolder } from "../results/names.ts";
+import { isInput, isLeftOutOfPackage, kindOf, leftOutFolder, leftOutNotice } from "../results/names.ts";
 import { diskStore } from "../store/disk/disk-store.ts";
 import { spelledAsOnDisk, statsOf } from "../store/disk/entry.ts";
 import { danglingLink, realFolder } from "../store/disk/walk.ts";
 import type { StoreError } from "../store/errors.ts";
-import { asFolder, baseName, otherSpellings, reaches } from "../store/keys.ts";
-import type { Store } from "../store/store.ts";
+import { asFolder, baseName, fileBehindPlaceholder, folderOf, otherSpellings, reaches } from "../store/keys.ts";
+import type { ListOptions, Store } from "../store/store.ts";
 import type { Found, Target } from "../testset/target.ts";
 import { UsageError } from "./exit.ts";
 import { localPath } from "./input-file.ts";
-import { printError } from "./terminal.ts";
+import { printOnce } from "./terminal.ts";
 
 interface TargetOptions {
   signal?: AbortSignal | undefined;
   include?: string[] | undefined;
   /** Remove the temporary files of killed runs. */
   tidy?: boolean;
-  /** List dangling links too, each with an error. */
-  danglingLinks?: boolean;
+  /** A prefix without objects is no mistake, since the command waits for them. */
+  mayBeEmpty?: boolean | undefined;
 }
 
 /** What the targets of one command share. */
@@ -45,13 +44,9 @@ export function folderKey(path: string): string {
   return asFolder(asKey(path)).replace(/^\.\/$/, "");
 }
 
-const printedLeftOut = new Set<string>();
-
-/** Once for each folder, however often a watching command comes to it. */
-export function printLeftOut(folder: string): void {
-  if (printedLeftOut.has(folder)) return;
-  printedLeftOut.add(folder);
-  printError(`${printable(folder)}: left out: a problem package keeps no tests there`);
+/** How many inputs to have in work at once. */
+export function concurrencyIn(targets: Target[]): number {
+  return Math.max(...targets.map(({ store }) => store.concurrency));
 }
 
 /** For `--include`. As in .gitignore, a glob without a slash applies to the base name in any folder. */
@@ -103,7 +98,7 @@ async function isOnlyInputByNaming(realPath: string, { name, store }: Target): P
 }
 
 function localTarget(name: string, store: Store, context: Context): [realPath: string, Target] {
-  const error = context.danglingLinks && statsOf(name)?.isSymbolicLink() ? danglingLink(name) : undefined;
+  const error = linkError(name);
   const other = otherSpellings(name).find((spelling) => !existsSync(name) && existsSync(spelling));
   if (other && !error) throw new UsageError(otherSpellingHint(name, other));
   const kind = error ? "file" : localPath(name);
@@ -115,14 +110,26 @@ function localTarget(name: string, store: Store, context: Context): [realPath: s
     store,
     address: (key) => key,
     isLocal: true,
-    isIncluded: context.isIncluded,
-    absolutePath: (key) => (key === asFolder(key) ? asFolder(asKey(resolve(key))) : asKey(resolve(key))),
-    async *files() {
-      if (kind === "file") yield { ...named(spelledAsOnDisk(asKey(name))), ...(error && { error }) };
-      else yield* below(target, folderKey(name), realPath, context);
+    absolutePath,
+    async *files(options) {
+      if (kind === "file") yield { ...named(spelledAsOnDisk(asKey(name))), error: linkError(name) };
+      else yield* below(target, folderKey(name), realPath, context, options);
     },
   };
   return [realPath, target];
+}
+
+function linkError(path: string): StoreError | undefined {
+  return statsOf(path)?.isSymbolicLink() ? danglingLink(path) : undefined;
+}
+
+let lastFolder = { key: "/", path: "/" };
+
+function absolutePath(key: string): string {
+  const folder = folderOf(key);
+  // Keys come folder by folder, and resolving each would take as long as listing it.
+  if (folder !== lastFolder.key) lastFolder = { key: folder, path: asFolder(asKey(resolve(folder))) };
+  return lastFolder.path + key.slice(folder.length);
 }
 
 async function bucketTarget(
@@ -133,37 +140,43 @@ async function bucketTarget(
   const store = (await import("../store/s3/s3-store.ts")).s3Store(bucket, context.signal);
   const folder = asFolder(prefix);
   const address = (key: string): string => `s3://${bucket}/${key}`;
-  let listings = 0;
+  let isFirstListing = true;
   const target: Target = {
     name,
     store,
     address,
     isLocal: false,
-    isIncluded: context.isIncluded,
     absolutePath: address,
-    async *files() {
+    async *files(options) {
       try {
         const isKey = prefix !== folder && (await store.stat(prefix));
         if (isKey) yield named(prefix);
-        const holdsKeys = yield* below(target, folder, address(folder), context);
-        if (listings++ === 0 && !isKey && !holdsKeys) await pointToOtherSpelling(target, prefix);
+        const holdsKeys = yield* below(target, folder, address(folder), context, options);
+        if (isKey || holdsKeys || prefix === "" || !isFirstListing) return;
       } catch (error) {
         yield { ...named(prefix), error: error as StoreError };
+        return;
+      } finally {
+        isFirstListing = false;
       }
+      const hint = await pointToOtherSpelling(target, prefix);
+      if (!context.mayBeEmpty) throw new UsageError(hint ?? `${name}: no object has this name or lies under it`);
+      if (hint) printOnce(hint);
     },
   };
   return target;
 }
 
-async function pointToOtherSpelling({ name, store, address }: Target, prefix: string): Promise<void> {
+async function pointToOtherSpelling({ name, store, address }: Target, prefix: string): Promise<string | undefined> {
   async function holdsSomething(key: string): Promise<boolean> {
     for await (const _ of store.list(asFolder(key))) return true;
     return (await store.stat(key)) !== undefined;
   }
   for (const other of otherSpellings(prefix)) {
     // The credentials may reach no further than the prefix that was named.
-    if (await holdsSomething(other).catch(() => false)) printError(printable(otherSpellingHint(name, address(other))));
+    if (await holdsSomething(other).catch(() => false)) return otherSpellingHint(name, address(other));
   }
+  return undefined;
 }
 
 /** The two spellings look alike on a screen, so nobody would find the cause unaided. */
@@ -173,25 +186,31 @@ function otherSpellingHint(name: string, other: string): string {
 }
 
 function named(key: string): Found {
-  return { key, path: baseName(key), kind: kindOf(baseName(key), true), isNamed: true };
+  return { key, folder: folderOf(key), kind: kindOf(baseName(key), true), isNamed: true };
 }
 
 /** `root` is the real path of `folder`. Returns whether the listing held anything. */
-async function* below(target: Target, folder: string, root: string, context: Context): AsyncGenerator<Found, boolean> {
+async function* below(
+  target: Target,
+  folder: string,
+  root: string,
+  context: Context,
+  options: ListOptions,
+): AsyncGenerator<Found, boolean> {
   const leftOut = new Set<string>();
   let holdsKeys = false;
-  for await (const listed of target.store.list(folder, { danglingLinks: context.danglingLinks })) {
+  for await (const listed of target.store.list(folder, options)) {
     holdsKeys = true;
-    const path = listed.key.slice(folder.length);
+    const path = (fileBehindPlaceholder(listed.key) ?? listed.key).slice(folder.length);
     const [inner, naming] = [leftOutFolder(path, root), path ? context.named.get(root + path) : undefined];
     const isNamed = naming === "covered" && !path.endsWith("/");
-    const kind = kindOf(path, isNamed || target.isIncluded(path));
+    const kind = kindOf(path, isNamed || context.isIncluded(path));
     if (inner) leftOut.add(inner);
-    else if (naming !== "own") yield { path, kind, isNamed, ...listed };
+    else if (naming !== "own") yield { folder, kind, isNamed, ...listed };
   }
   for (const inner of leftOut) {
     if (context.named.has(root + inner) || context.named.has(root + inner.slice(0, -1))) continue;
-    printLeftOut(target.address(folder + inner));
+    printOnce(leftOutNotice(target.address(folder + inner)));
   }
   return holdsKeys;
 }

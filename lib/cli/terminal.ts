@@ -1,5 +1,6 @@
 import { writeSync } from "node:fs";
 import { styleText } from "node:util";
+import { printable } from "../io/quoting.ts";
 import { codeOf, ioError } from "../io/system-error.ts";
 import { withoutWorkflowCommands } from "../io/workflow-commands.ts";
 
@@ -7,6 +8,7 @@ const COLUMNS_WITHOUT_A_TERMINAL = 200;
 const [WIPE_LINE, WRAP_OFF, WRAP_ON] = ["\r\x1b[K", "\x1b[?7l", "\x1b[?7h"];
 
 let isProgressShown = false;
+const printedOnce = new Set<string>();
 
 export type Colour = "red" | "green" | "yellow" | "dim";
 
@@ -82,6 +84,12 @@ export function hideProgress(): void {
 export function printError(line: string): void {
   hideProgress();
   ignoreErrorEvents(process.stderr).write(`${withoutWorkflowCommands(line)}\n`);
+}
+
+/** For a notice that a watching command would come to again and again. It may hold users' text. */
+export function printOnce(line: string): void {
+  if (!printedOnce.has(line)) printError(printable(line));
+  printedOnce.add(line);
 }
 
 export function printWorkflowCommand(line: string): void {

@@ -4,7 +4,6 @@ const PAUSE_MS = { first: 100, max: 1000 };
 const AT_ONCE = 8;
 
 interface Waiter {
-  readonly since: number;
   /** Ends the wait unless there is nothing yet. */
   look(): Promise<void>;
   giveUp(): void;
@@ -14,7 +13,8 @@ interface Waiter {
 export class Poller {
   readonly #waiters = new Set<Waiter>();
   readonly #timeoutMs: number;
-  #lastResultAt = 0;
+  #deadline = 0;
+  #hasGivenUp = false;
   #isRunning = false;
 
   constructor(timeoutSeconds: number) {
@@ -25,12 +25,11 @@ export class Poller {
   wait<Result>(look: () => Promise<Result | undefined>): Promise<Result | undefined> {
     return new Promise((resolve, reject) => {
       const waiter: Waiter = {
-        since: performance.now(),
         look: async () => {
           try {
             const result = await look();
             if (result === undefined) return;
-            this.#lastResultAt = performance.now();
+            this.#deadline = performance.now() + this.#timeoutMs;
             resolve(result);
           } catch (error) {
             reject(error);
@@ -46,18 +45,18 @@ export class Poller {
 
   async #run(): Promise<void> {
     this.#isRunning = true;
+    // Those who come after a timeout get one look, and not a timeout of their own.
+    if (!this.#hasGivenUp) this.#deadline = performance.now() + this.#timeoutMs;
     for (let pause = PAUSE_MS.first, maxMisses = AT_ONCE; ; pause = Math.min(1.5 * pause, PAUSE_MS.max)) {
-      const [waiters, startedAt] = [[...this.#waiters], performance.now()];
-      // Look at all before giving up on one, since any result extends the time.
-      const isDue = this.#nextDeadline() <= startedAt;
-      await this.#lookAt(waiters, isDue ? Number.POSITIVE_INFINITY : maxMisses);
-      for (const waiter of waiters) {
-        if (this.#deadlineOf(waiter) <= startedAt && this.#waiters.delete(waiter)) waiter.giveUp();
-      }
+      const [waiters, startedAt, deadline] = [[...this.#waiters], performance.now(), this.#deadline];
+      // Look at all before giving up, since any result extends the time.
+      await this.#lookAt(waiters, this.#deadline <= startedAt ? Number.POSITIVE_INFINITY : maxMisses);
+      this.#hasGivenUp = this.#deadline <= startedAt;
+      for (const waiter of this.#hasGivenUp ? waiters : []) if (this.#waiters.delete(waiter)) waiter.giveUp();
       if (this.#waiters.size === 0) break;
       // While nothing comes, look further each time: the first results may never come.
-      maxMisses = this.#lastResultAt < startedAt ? 2 * maxMisses : AT_ONCE;
-      await sleep(Math.max(0, Math.min(pause, this.#nextDeadline() - performance.now())));
+      maxMisses = this.#deadline === deadline ? 2 * maxMisses : AT_ONCE;
+      await sleep(Math.max(0, Math.min(pause, this.#deadline - performance.now())));
     }
     this.#isRunning = false;
   }
@@ -68,14 +67,5 @@ export class Poller {
       await Promise.all(group.map((waiter) => waiter.look()));
       misses += group.filter((waiter) => this.#waiters.has(waiter)).length;
     }
-  }
-
-  #deadlineOf({ since }: Waiter): number {
-    return Math.max(since, this.#lastResultAt) + this.#timeoutMs;
-  }
-
-  #nextDeadline(): number {
-    const [oldest] = this.#waiters;
-    return oldest ? this.#deadlineOf(oldest) : Number.POSITIVE_INFINITY;
   }
 }

@@ -5,6 +5,8 @@ import { InputError } from "../puzzle/input-error.ts";
 import { decode } from "../puzzle/parse/decode.ts";
 import { isBinary } from "../puzzle/parse/text-line.ts";
 import type { Content } from "../store/store.ts";
+import { isAmbiguous } from "./layouts.ts";
+import { startsWithBuilding } from "./not-test-data.ts";
 
 // Longer than any answer and than what a message quotes, so the rest of a token never matters.
 const MAX_TOKEN_LENGTH = 100;
@@ -30,8 +32,7 @@ export async function isText(content: Content): Promise<boolean> {
     for await (const _ of tokensOf(content.read()));
     return true;
   } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
+    return ignoreInputError(error);
   }
 }
 
@@ -97,13 +98,41 @@ export interface NamedContent {
   content: Content;
 }
 
+/** Leaves out a file that is named like answers, but is an input itself. */
+export async function toCompare(files: NamedContent[]): Promise<NamedContent[]> {
+  const answers: NamedContent[] = [];
+  for (const { name, content } of files) {
+    const isInput = isAmbiguous(name) && (await startsWithBuilding(content).catch(ignoreInputError));
+    if (!isInput) answers.push({ name, content });
+  }
+  return answers;
+}
+
+function ignoreInputError(error: unknown): false {
+  if (error instanceof InputError) return false;
+  throw error;
+}
+
+/** `1.ans` beside `1.in`, but `out/1.txt` for `in/1.txt`. */
+function withoutSharedFolders(name: string, other: string): string {
+  let shared = 0;
+  while (shared < name.length && name[shared] === other[shared]) shared++;
+  return name.slice(name.slice(0, shared).lastIndexOf("/") + 1);
+}
+
 /**
- * The first difference between our answers and any of the given files.
+ * The first difference between our answers to `input` and any of the given files.
  * Ours are read to their end even so, because a refusal of the input says more than a difference.
  */
-export async function firstMismatch(ours: Bytes, files: NamedContent[]): Promise<InputError | undefined> {
+export async function firstMismatch(
+  input: string,
+  ours: Bytes,
+  files: NamedContent[],
+): Promise<InputError | undefined> {
   if (files.length === 0) return void (await drain(ours));
-  const comparisons = files.map((file) => new Comparison(file));
+  const comparisons = files.map(
+    ({ name, content }) => new Comparison({ name: withoutSharedFolders(name, input), content }),
+  );
   try {
     for await (const answers of tokensOf(ours)) for (const each of comparisons) await each.add(answers);
     for (const each of comparisons) await each.add([undefined]);

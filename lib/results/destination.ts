@@ -4,8 +4,9 @@ import { Semaphore } from "async-mutex";
 import { type Bytes, drain } from "../io/bytes.ts";
 import { Poller } from "../io/poller.ts";
 import { StoreError } from "../store/errors.ts";
-import type { Entry, Store, StoredResult } from "../store/store.ts";
-import { givenAnswerNames } from "./given-answers.ts";
+import type { Entry, Listed, Store, StoredResult } from "../store/store.ts";
+import type { NamedContent } from "./compare.ts";
+import { answersByKey } from "./given-answers.ts";
 import { resultKeys, resultNames } from "./names.ts";
 import { currentResult, fits, type ResultState, readState } from "./result-state.ts";
 import { isReplaceable, solveInput } from "./solve-input.ts";
@@ -21,6 +22,7 @@ interface DestinationOptions {
   timeoutSeconds: number;
   /** Replace someone else's text answers. */
   force?: boolean | undefined;
+  dryRun?: boolean | undefined;
 }
 
 /** A bucket in which the deployed function answers uploads. */
@@ -31,7 +33,8 @@ export class Destination {
   readonly #turns = new Semaphore(CONCURRENCY);
   /** The version of each key, as listed or uploaded. It is undefined for a key that may or may not exist. */
   readonly #versions = new Map<string, string | undefined>();
-  readonly #listedInputs = new Set<string>();
+  readonly #uploaded = new Set<string>();
+  #isListed = false;
 
   constructor(store: Bucket, options: DestinationOptions) {
     this.#store = store;
@@ -39,13 +42,33 @@ export class Destination {
     this.#poller = new Poller(options.timeoutSeconds);
   }
 
-  /** Notes what `folder` has for these inputs, which saves most requests for each. */
-  async list(folder: string, inputs: string[]): Promise<void> {
-    const wanted = new Set(inputs.flatMap((key) => [key, ...resultKeys(key), ...givenAnswerNames(key)]));
-    for await (const { key, listing } of this.#store.list(folder)) {
-      if (wanted.has(key)) this.#versions.set(key, listing?.versionOf(key));
+  /** Notes what `folder` has, which saves most requests for each input. */
+  async list(folder: string): Promise<Listed[]> {
+    const objects: Listed[] = [];
+    for await (const object of this.#store.list(folder)) objects.push(object);
+    for (const { key, version } of objects) this.#versions.set(key, version);
+    this.#isListed = true;
+    return objects;
+  }
+
+  /** For a key that was deleted since the listing. */
+  forget(key: string): void {
+    this.#versions.delete(key);
+  }
+
+  wasUploaded(key: string): boolean {
+    return this.#uploaded.has(key);
+  }
+
+  /** The N.ans that the function compares with `key`, apart from the `known` ones. Their names are addresses. */
+  async answersOf(key: string, known: string[]): Promise<NamedContent[]> {
+    const listing = { versionOf: () => undefined, lacks: (name: string) => !this.#mayExist(name) };
+    const files: NamedContent[] = [];
+    for (const name of await answersByKey(this.#store, key, listing)) {
+      const content = known.includes(name) ? undefined : await this.#store.stat(name);
+      if (content) files.push({ name: this.#options.address(name), content });
     }
-    for (const key of inputs) this.#listedInputs.add(key);
+    return files;
   }
 
   /** Bounds the inputs in work. One that waits for its result in `submit` does not count. */
@@ -64,10 +87,14 @@ export class Destination {
     if (!(await isMd5Of(this.#versions.get(key), file))) await this.#upload(key, file);
   }
 
-  /** Uploads an input, and waits for the result that is stamped with that very version. Call it within `inTurn`. */
-  async submit(key: string, input: Entry): Promise<StoredResult> {
+  /**
+   * Uploads an input, and waits for the result that is stamped with that very version. A dry run gets none.
+   * Call it within `inTurn`.
+   */
+  async submit(key: string, input: Entry): Promise<StoredResult | undefined> {
     const spared = this.#possibleResults(key).length > 0 ? await this.#freeResultNames(key, input) : undefined;
     const version = await this.#upload(key, input);
+    if (this.#options.dryRun) return undefined;
     for (const name of resultKeys(key)) this.#versions.set(name, undefined);
     this.#turns.release();
     try {
@@ -78,12 +105,17 @@ export class Destination {
   }
 
   #possibleResults(key: string): string[] {
-    return resultKeys(key).filter((name) => !this.#listedInputs.has(key) || this.#versions.has(name));
+    return resultKeys(key).filter((name) => this.#mayExist(name));
+  }
+
+  #mayExist(key: string): boolean {
+    return !this.#isListed || this.#versions.has(key);
   }
 
   async #upload(key: string, file: Entry): Promise<string> {
     const version = await this.#store.put(key, file.read());
     this.#versions.set(key, version);
+    this.#uploaded.add(key);
     return version;
   }
 
@@ -131,7 +163,12 @@ export class Destination {
   }
 
   #throwIfTaken({ theirAnswers, namesTaken }: ResultState, spared?: Entry): void {
-    if (namesTaken) throw new StoreError("name-taken", `in the bucket, ${namesTaken.message}`);
+    if (namesTaken) {
+      throw new StoreError(
+        "name-taken",
+        `in the bucket, ${namesTaken.message}, or use --delete if only the bucket has it`,
+      );
+    }
     if (!theirAnswers || theirAnswers.version === spared?.version) return;
     const holder = `${this.#options.address(theirAnswers.key)} holds someone else's answers`;
     const orForce = this.#options.force ? "" : "replace them with --force if they are text, ";

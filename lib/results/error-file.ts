@@ -19,6 +19,15 @@ export function refusalOf(inputKey: string, errors: ErrorDetails[]): Refusal {
   };
 }
 
+/** The error in a stamp, with its excerpt and its fix, for which only the error file has room. */
+export function storedError(error: ErrorDetails, errorFile: string): ErrorDetails {
+  const paragraph = errorFile.split("\n\n").find((text) => text.endsWith(`\n  code: ${error.code}`));
+  const lines = paragraph?.split("\n").slice(1, -1) ?? [];
+  const excerpt = lines.filter((line) => line.startsWith("    ")).map((line) => line.slice(4));
+  const fix = lines.find((line) => !line.startsWith("    "))?.slice(2);
+  return { ...error, ...(excerpt.length > 0 && { excerpt: excerpt.join("\n") }), ...(fix && { fix }) };
+}
+
 /** Names --force where it would replace the answers that differ: text, which a case shows, and not in a zip. */
 export function withForceHint(inputKey: string, error: ErrorDetails): ErrorDetails {
   if (error.code !== "mismatch" || error.case === undefined || isArchive(inputKey)) return error;

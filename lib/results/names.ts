@@ -1,5 +1,5 @@
 // What a name is, for every command, the functions and the members of zips.
-// testset/layouts.ts builds on this: it pairs inputs with answers in the ways that other judges name them.
+// layouts.ts builds on this: it pairs inputs with answers in the ways that other judges name them.
 import { asFolder, baseName, isHidden } from "../store/keys.ts";
 
 export const INPUT_SUFFIXES = [".in", ".txt", ".in.gz", ".txt.gz", ".zip"];
@@ -9,6 +9,7 @@ export const UPLOAD_SUFFIXES = [...INPUT_SUFFIXES, ".out", ".ans"];
 
 const endingIn = (suffixes: string[]): RegExp => new RegExp(`(${suffixes.join("|").replaceAll(".", "\\.")})$`, "i");
 const RESULT = endingIn(RESULT_SUFFIXES);
+const LEFT_OUT = /(^|\/)(data\/(invalid_[^/]*|valid_output)|files\/tests\/(checker|validator)-tests)\//i;
 
 /** The first kind that fits a path is its kind. A path that fits none is "other". */
 const KINDS = [
@@ -65,12 +66,13 @@ export function isPathTraversal(member: string): boolean {
 }
 
 /**
- * The problem package's folder of deliberately bad files, such as `data/invalid_input/`, that `path` lies in.
- * Both start below `root`, the folder that the user named, which is never left out itself.
+ * The folder of a problem package that `path` lies in, if it holds no tests: deliberately bad files, or Polygon's tests
+ * of the checker and the validator. Both start below `root`, the folder that the user named, which is never left out.
  */
 export function leftOutFolder(path: string, root = ""): string | undefined {
-  const start = /(^|\/)data\/$/i.test(root) ? "data/" : "";
-  const match = /(^|\/)data\/(invalid_[^/]*|valid_output)\//i.exec(start + path);
+  if (!path.includes("/")) return undefined;
+  const start = /(?<=^|\/)(data|files(\/tests)?)\/$/i.exec(root)?.[0] ?? "";
+  const match = LEFT_OUT.exec(start + path);
   return match ? path.slice(0, match.index + match[0].length - start.length) : undefined;
 }
 
@@ -78,9 +80,14 @@ export function isLeftOutOfPackage(path: string, root = ""): boolean {
   return leftOutFolder(path, root) !== undefined;
 }
 
-/** The folders of a zip that are left out, each as `set.zip/data/invalid_input/`. */
-export function leftOutFoldersIn(zip: string, members: string[]): Set<string> {
-  return new Set(members.filter((path) => kindOf(path) === "left-out").map((path) => `${zip}/${leftOutFolder(path)}`));
+export function leftOutNotice(folder: string): string {
+  return `${folder}: left out: a problem package keeps no tests there`;
+}
+
+/** For each folder of a zip that is left out, such as `set.zip/data/invalid_input/`. */
+export function leftOutNotices(zip: string, members: string[]): string[] {
+  const folders = new Set(members.filter((path) => kindOf(path) === "left-out").map((path) => leftOutFolder(path)));
+  return [...folders].map((folder) => leftOutNotice(`${zip}/${folder}`));
 }
 
 export interface ResultNames {
@@ -102,6 +109,7 @@ export function resultKeys(key: string): string[] {
 /** The answers that a test set may bring along for an input: ours by name, and `.ans` in their place. */
 export function answerNames(key: string): string[] {
   const { answers } = resultNames(key);
+  if (isArchive(key)) return [answers];
   // Old judges name both files in capitals.
   const endings = key.endsWith(".IN") ? ["out", "ans", "OUT", "ANS"] : ["out", "ans"];
   return endings.map((ending) => answers.replace(/out$/, ending));
@@ -110,4 +118,9 @@ export function answerNames(key: string): string[] {
 /** What a result's name has in common with its input's. */
 export function stemOfResult(key: string): string {
   return key.replace(RESULT, "");
+}
+
+/** The same for one of `answerNames`. Any other key is returned as it is. */
+export function stemOfAnswers(key: string): string {
+  return key.replace(/\.(out\.zip|out|ans)$/i, "");
 }

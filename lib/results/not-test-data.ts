@@ -4,7 +4,7 @@ import { isBlank } from "../puzzle/parse/characters.ts";
 import { decode, UnsupportedEncoding } from "../puzzle/parse/decode.ts";
 import { lfsPointerError } from "../puzzle/parse/lfs-pointer.ts";
 import { readCases } from "../puzzle/parse/read-cases.ts";
-import { isOnlyCells } from "../puzzle/parse/text-line.ts";
+import { hasPerson, isOnlyCells, sizesIn } from "../puzzle/parse/text-line.ts";
 import type { Content, Entry } from "../store/store.ts";
 import { isArchive } from "./names.ts";
 
@@ -27,23 +27,24 @@ export async function unlessSkipped<Result>(
   }
 }
 
-/** Whether `solveInput` would skip this input. Nothing is solved, and of test data only the start is read. */
-export async function wouldSkip(input: Entry): Promise<boolean> {
-  if (!isArchive(input.key)) return wouldSkipFile(input.key, input);
-  const { membersToSolve, openArchive } = await import("./zip/archive.ts");
+/** False if no answers would be written, even if all is well. Nothing is solved, and only the start of a test is read. */
+export async function needsResult(input: Entry): Promise<boolean> {
+  if (!isArchive(input.key)) return !(await wouldSkip(input.key, input));
+  const { testsInZip } = await import("./zip/tests.ts");
   try {
-    for (const [name, member] of membersToSolve(await openArchive(input))) {
-      if (!(await wouldSkipFile(name, member.linkText ?? member))) return false;
+    for (const test of (await testsInZip(input, [], String)).tests) {
+      const { key, kind, member } = test.input;
+      if (kind === "input" && !(await wouldSkip(key, member.linkText ?? member))) return true;
     }
-    return true;
+    return false;
   } catch (error) {
     // The zip is refused, or one of its members is.
-    if (error instanceof InputError) return false;
+    if (error instanceof InputError) return true;
     throw error;
   }
 }
 
-async function wouldSkipFile(name: string, content: Content): Promise<boolean> {
+async function wouldSkip(name: string, content: Content): Promise<boolean> {
   if (!(await isNotTestData(name, content))) return false;
   try {
     // A file without cells can still be valid, with a count of 0.
@@ -58,7 +59,7 @@ async function wouldSkipFile(name: string, content: Content): Promise<boolean> {
 async function isNotTestData(name: string, content: Content): Promise<boolean> {
   if (!/\.txt(\.gz)?$/i.test(name)) return false;
   try {
-    return !hasLineOfCells((await collect(decode(content.read()), HEAD_BYTES)).toString());
+    return !(await startsWithBuilding(content));
   } catch (error) {
     // Nobody can tell what a file holds that cannot be unpacked.
     if (error instanceof CorruptArchive) return false;
@@ -67,11 +68,22 @@ async function isNotTestData(name: string, content: Content): Promise<boolean> {
     // Nor what a Git LFS pointer stands for.
     if (lfsPointerError(head)) return false;
     // UTF-32, and UTF-16 without its mark, are refused as a whole, but may well hold a grid.
-    return !(error instanceof UnsupportedEncoding && hasLineOfCells(head.toString("latin1").replaceAll("\0", "")));
+    return !(error instanceof UnsupportedEncoding && showsBuilding(head.toString("latin1").replaceAll("\0", "")));
   }
 }
 
-function hasLineOfCells(text: string): boolean {
-  const withoutBlanks = [...text].filter((character) => !isBlank(character.codePointAt(0) as number)).join("");
-  return withoutBlanks.split(/[\r\n]/).some(isOnlyCells);
+/** Throws an InputError if it is not text. */
+export async function startsWithBuilding(content: Content): Promise<boolean> {
+  return showsBuilding((await collect(decode(content.read()), HEAD_BYTES)).toString());
+}
+
+/** A row with a person, or a size line above what is mostly a row. A README's rule of `#` or `*` is neither. */
+function showsBuilding(text: string): boolean {
+  const spaced = text.replace(/[^!-~\r\n]/gu, (other) => (isBlank(other.codePointAt(0) as number) ? " " : other));
+  const lines = spaced.split(/[\r\n]/).map((line) => line.trim());
+  return lines.filter(Boolean).some((line, index, all) => {
+    if (isOnlyCells(line) && hasPerson(line)) return true;
+    const next = sizesIn(line) ? [...(all[index + 1] ?? "").replaceAll(" ", "")] : [];
+    return next.length > 0 && 2 * next.filter(isOnlyCells).length >= next.length;
+  });
 }

@@ -1,6 +1,6 @@
 // Removes a result of ours whose input is gone. Only the command line does this, and only with --prune.
 import { PreconditionFailed, StoreError } from "../store/errors.ts";
-import { baseName, standInFor } from "../store/keys.ts";
+import { baseName, placeholderFor } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
 import { type AnswerOptions, answer } from "./answer.ts";
 import { isInput, resultNames, stemOfResult } from "./names.ts";
@@ -19,8 +19,8 @@ export async function prune(store: Store, key: string, options: AnswerOptions = 
     owner = inputOf(result);
     if (!result || !owner) return [];
     const inputs = inputsWithNamesOf(owner);
-    // An input that is a dangling link, or has a hidden stand-in, is only out of reach for now.
-    for (const name of [...inputs, standInFor(owner)]) if (await exists(store, name)) return [];
+    // An input that is a dangling link, or has a hidden placeholder, is only out of reach for now.
+    for (const name of [...inputs, placeholderFor(owner)]) if (await exists(store, name)) return [];
 
     try {
       if (!options.dryRun) await store.remove(result);
@@ -54,7 +54,7 @@ async function exists(store: Store, key: string): Promise<boolean> {
   } catch (error) {
     const code = error instanceof StoreError ? error.code : undefined;
     if (code === "dangling-link") return true;
-    // The name of a rival or a stand-in may be too long for any file.
+    // The name of a rival or a placeholder may be too long for any file.
     if (code === "bad-name") return false;
     throw error;
   }

@@ -17,6 +17,7 @@ export interface ResultSource {
 
 export interface Reconciled {
   outcome: Outcome;
+  input?: Entry;
   /** The right answers, ours or someone else's, as they were last seen. */
   answers?: Entry | undefined;
 }
@@ -43,7 +44,7 @@ export async function reconcile(store: Store, key: string, source: ResultSource)
       if (!input) return { outcome: { input: key, status: "gone" } };
       let outcome = namesTaken ? failedOutcome(key, namesTaken) : await validOutcome(state, input, source, last);
       if (outcome && oursOtherThan(state, outcome.result).length === 0) {
-        return { outcome, answers: ourAnswers ?? theirAnswers };
+        return { outcome, input, answers: ourAnswers ?? theirAnswers };
       }
       if (attempts === MAX_ATTEMPTS) break;
 
@@ -98,7 +99,14 @@ async function writeResult(store: Store, state: ResultState, input: Entry, sourc
   if ("error" in finding) return writeErrorFile(store, state, input, finding);
   if (finding.status === "skipped") return { input: input.key, status: "skipped" };
   const { status, cases } = finding;
-  return { input: input.key, status, result: names.answers, ...(cases !== undefined && { cases }) };
+  // The tests in a zip can agree with their answers although none of them gets a result.
+  const hasResult = status === "solved" || theirAnswers !== undefined;
+  return {
+    input: input.key,
+    status,
+    ...(hasResult && { result: names.answers }),
+    ...(cases !== undefined && { cases }),
+  };
 }
 
 async function writeErrorFile(store: Store, state: ResultState, input: Entry, refusal: Refusal): Promise<Outcome> {

@@ -1,10 +1,11 @@
+import { collect } from "../io/bytes.ts";
 import { StoreError } from "../store/errors.ts";
 import { baseName } from "../store/keys.ts";
 import type { Listing } from "../store/listing.ts";
 import { nameHash, SOLVER_VERSION, type Stamp } from "../store/stamp.ts";
 import type { Entry, Store, StoredResult } from "../store/store.ts";
-import { isSigned, withForceHint } from "./error-file.ts";
-import { isLeftOutOfPackage, type ResultNames, resultNames, stemOfResult } from "./names.ts";
+import { isSigned, storedError } from "./error-file.ts";
+import { type ResultNames, resultNames, stemOfResult } from "./names.ts";
 import { type Outcome, refusedOutcome } from "./outcome.ts";
 
 /** An input, the files that have the names of its results, and who wrote those. */
@@ -79,11 +80,11 @@ export function currentResult({ input, ourAnswers, ourError, theirAnswers }: Res
  * be old, so never write or delete because of it: in every other case, call `readState`.
  */
 export async function confirmedResult(store: Store, key: string, listing: Listing): Promise<StoredResult | undefined> {
-  const version = listing.versionOf(key);
   const names = resultNames(key);
-  if (!version || listing.lacks(names.answers) || !listing.lacks(names.error)) return undefined;
+  if (listing.lacks(names.answers) || !listing.lacks(names.error)) return undefined;
   const result = await store.statResult(names.answers);
-  return fits(result?.stamp, { key, version }) ? result : undefined;
+  const version = result?.stamp && (listing.versionOf(key) ?? (await store.stat(key))?.version);
+  return version && fits(result?.stamp, { key, version }) ? result : undefined;
 }
 
 export function fits(stamp: Stamp | undefined, input: { key: string; version: string }): stamp is Stamp {
@@ -91,16 +92,14 @@ export function fits(stamp: Stamp | undefined, input: { key: string; version: st
   return stamp?.version === input.version && stamp.solver >= SOLVER_VERSION && stamp.name === nameHash(input.key);
 }
 
-/** Old stamps can refuse a zip for a problem package's deliberately bad files, which are no inputs. */
-export function isOutdatedRefusal(result: StoredResult | undefined): boolean {
-  return isLeftOutOfPackage(result?.stamp?.error?.member ?? "");
-}
-
 /** What a current result says about its input. */
-export function storedOutcome(key: string, result: StoredResult): Outcome<"current" | "invalid" | "disagrees"> {
+export async function storedOutcome(
+  key: string,
+  result: StoredResult,
+): Promise<Outcome<"current" | "invalid" | "disagrees">> {
   const error = result.stamp?.error;
   if (!error) return { input: key, status: "current", result: result.key };
-  return refusedOutcome(key, result.key, withForceHint(key, error));
+  return refusedOutcome(key, result.key, storedError(error, String(await collect(result.read()))));
 }
 
 /** Our results, apart from the one with the key `kept`. */

@@ -11,7 +11,6 @@ import { unlessSkipped } from "./not-test-data.ts";
 import { detailsOf } from "./outcome.ts";
 import { noReadLimit, type ReadLimiter } from "./read-limiter.ts";
 import type { ResultSource } from "./reconcile.ts";
-import { isOutdatedRefusal } from "./result-state.ts";
 
 export interface SolveOptions extends Pick<Job, "limit" | "onArchive"> {
   /** Replace someone else's text answers, in place of comparing them. */
@@ -40,7 +39,6 @@ export function solver(options: SolveOptions): ResultSource {
     async rejects(current, input, theirAnswers) {
       const { limit: earlierLimit, error } = current.stamp ?? {};
       if (earlierLimit !== undefined) return earlierLimit < (limit ?? Number.POSITIVE_INFINITY);
-      if (isOutdatedRefusal(current)) return true;
       return force === true && error?.code === "mismatch" && isReplaceable(input, theirAnswers);
     },
   };
@@ -74,7 +72,7 @@ async function solveFile({ input, theirAnswers, writeAnswers, ...limits }: Job):
 /** The refusal, if someone else's answers to `input` differ from ours. */
 export async function disagreement(input: Entry, ours: Bytes, theirs: Entry): Promise<Refusal | undefined> {
   const name = baseName(theirs.key);
-  let mismatch = await firstMismatch(ours, [{ name, content: theirs }]);
+  let mismatch = await firstMismatch(input.key, ours, [{ name: theirs.key, content: theirs }]);
   // The comparison ends at the first difference, but --force spares a file that is binary anywhere.
   if (mismatch?.case !== undefined && !(await isText(theirs))) {
     mismatch = new InputError("mismatch", `${name} holds no answers: part of it is not text`);

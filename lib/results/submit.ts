@@ -4,10 +4,11 @@ import { retryIfChanged } from "../store/errors.ts";
 import { baseName, folderOf } from "../store/keys.ts";
 import type { Store, StoredResult } from "../store/store.ts";
 import type { Destination } from "./destination.ts";
-import { compareGivenAnswers, possibleAnswers } from "./given-answers.ts";
+import { storedError } from "./error-file.ts";
+import { answersByKey, compareWith, verify } from "./given-answers.ts";
 import type { Finding, Job } from "./job.ts";
 import { isArchive } from "./names.ts";
-import { wouldSkip } from "./not-test-data.ts";
+import { needsResult } from "./not-test-data.ts";
 import { failedOutcome, type Outcome } from "./outcome.ts";
 import { type ResultSource, reconcile } from "./reconcile.ts";
 import { disagreement, isReplaceable, solveInput, solver } from "./solve-input.ts";
@@ -20,39 +21,43 @@ export interface Submission {
   isNamed: boolean;
   /** A folder's input takes its N.ans along. */
   isInFolder: boolean;
+  /** The paths of the local answers that came with it. */
+  given?: string[] | undefined;
 }
 
 /** Gets a local input's result from the bucket, and saves it beside the input. It never throws. */
 export function submitInput(
   disk: Store,
-  { path, key, isNamed, isInFolder }: Submission,
+  { path, key, isNamed, isInFolder, given }: Submission,
   destination: Destination,
   force = false,
 ): Promise<Outcome> {
   const sentVersions = new Map<string, string>();
   async function sendGivenAnswers(): Promise<void> {
-    for (const name of isInFolder ? await possibleAnswers(disk, path) : []) {
-      const file = await disk.stat(name);
+    for (const name of isInFolder ? await answersByKey(disk, path) : []) {
+      const file = /\.ans$/i.test(name) && (await disk.stat(name));
       if (!file || sentVersions.get(name) === file.version) continue;
       await destination.uploadIfChanged(folderOf(key) + baseName(name), file);
       sentVersions.set(name, file.version);
     }
   }
 
+  const mustUpload = (): boolean => isNamed && !destination.wasUploaded(key);
   const source: ResultSource = {
     async produce(job) {
       const { input } = job;
-      // The function writes nothing for an input that it skips, so waiting for its result would only time out.
-      if (await wouldSkip(input)) return { status: "skipped" };
+      const isReplaced = force && (await isReplaceable(input, job.theirAnswers));
+      const local = isReplaced ? { ...job, theirAnswers: undefined } : job;
+      // The function writes nothing for such an input, so waiting for its result would only time out.
+      if (!(await needsResult(input))) return solveInput(job);
       // First, so that the function compares the input with its own N.ans.
       await sendGivenAnswers();
-      const existing = isNamed ? undefined : await destination.existingResult(key, input);
+      const existing = mustUpload() ? undefined : await destination.existingResult(key, input);
       const result = existing ?? (await destination.submit(key, input));
-      const isReplaced = force && (await isReplaceable(input, job.theirAnswers));
-      return save(result, isReplaced ? { ...job, theirAnswers: undefined } : job);
+      return result ? save(result, local) : solveInput(local);
     },
     rejects: async (current, input, theirAnswers) =>
-      isNamed ||
+      mustUpload() ||
       (await solver({ force }).rejects(current, input, theirAnswers)) ||
       !(await destination.existingResult(key, input)),
   };
@@ -61,7 +66,13 @@ export function submitInput(
     const reconciled = await reconcile(disk, path, source);
     // N.ans may have changed although the input has not, also during the wait.
     if (reconciled.outcome.result) await sendGivenAnswers();
-    return compareGivenAnswers(disk, reconciled);
+    const sent = [...sentVersions.keys()].map((name) => folderOf(key) + baseName(name));
+    let outcome = await verify(disk, reconciled, { given });
+    if (!outcome.error && reconciled.answers && outcome.result) {
+      outcome = await compareWith(outcome, reconciled.answers, await destination.answersOf(key, sent));
+    }
+    const isOurs = outcome.status === "solved" || outcome.status === "current";
+    return isOurs ? { ...outcome, status: destination.wasUploaded(key) ? "solved" : "current" } : outcome;
   }
   return destination.inTurn(() => retryIfChanged(submit)).catch((error: unknown) => failedOutcome(path, error));
 }
@@ -69,8 +80,8 @@ export function submitInput(
 async function save(result: StoredResult, job: Job): Promise<Finding> {
   const { input, theirAnswers } = job;
   if (result.stamp?.error) {
-    const { error, limit } = result.stamp;
-    return { error, errorFile: (await collect(result.read())).toString(), limit };
+    const errorFile = String(await collect(result.read()));
+    return { error: storedError(result.stamp.error, errorFile), errorFile, limit: result.stamp.limit };
   }
   if (!theirAnswers) {
     await job.writeAnswers(result.read());

@@ -16,11 +16,12 @@ export function asFolder(prefix: string): string {
 }
 
 export function isHidden(path: string): boolean {
-  return /(^|\/)(\.|(__MACOSX|node_modules)(\/|$))/i.test(path);
+  // A segment `.` is no hidden name. Some tools leave it in a key, as in `./1.in`.
+  return /(^|\/)(\.(?!\/)|(__MACOSX|node_modules)(\/|$))/i.test(path);
 }
 
-/** iCloud keeps the hidden stand-in `.2.in.icloud` for a `2.in` that is not on the disk. Gives `2.in` for it. */
-export function fileBehindStandIn(key: string): string | undefined {
+/** iCloud keeps the hidden placeholder `.2.in.icloud` for a `2.in` that is not on the disk. Gives `2.in` for it. */
+export function fileBehindPlaceholder(key: string): string | undefined {
   if (!key.endsWith(".icloud")) return undefined;
   const [, folder = "", name] = /^(.*\/)?\.([^/]+)\.icloud$/s.exec(key) ?? [];
   return name && folder + name;
@@ -49,7 +50,7 @@ export function reaches(folder: string, path: string): boolean {
   return path.startsWith(folder) && !isHidden(path.slice(folder.length));
 }
 
-/** The reverse of `fileBehindStandIn`. */
-export function standInFor(key: string): string {
+/** The reverse of `fileBehindPlaceholder`. */
+export function placeholderFor(key: string): string {
   return key.replace(/[^/]+$/, ".$&.icloud");
 }

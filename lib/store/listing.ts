@@ -1,7 +1,9 @@
-/** An object as a listing showed it. */
-export interface ListedObject {
-  key: string;
-  version: string | undefined;
+/** What a listing showed around a key, which may be minutes ago. */
+export interface Listing {
+  /** Undefined also for a key that was listed without a version. */
+  versionOf(key: string): string | undefined;
+  /** True only if the key would have been listed, had it existed. It must lie in a folder that was listed. */
+  lacks(key: string): boolean;
 }
 
 /** What a key is sorted by. */
@@ -14,33 +16,20 @@ const ORDERS: Order[] = [
   (key) => Buffer.from(key.replaceAll("/", "\0")),
 ];
 
-/** A stretch of a bucket's listing, with no key left out. It tells what was there then, which may be minutes ago. */
-export class Listing {
-  readonly #versions: Map<string, string | undefined>;
-  /** The stretch's ends, in each order that it may have been listed in. An open end has no bound. */
-  readonly #spans: { order: Order; first: Buffer | undefined; last: Buffer | undefined }[];
-
-  /** `isStart` and `isEnd` say that the whole listing has no key before, or after, these. */
-  constructor(objects: ListedObject[], { isStart = false, isEnd = false } = {}) {
-    this.#versions = new Map(objects.map(({ key, version }) => [key, version]));
-    this.#spans = ORDERS.flatMap((order) => {
-      const keys = objects.map(({ key }) => order(key));
-      const isSorted = keys.every((key, index) => key.compare(keys[index - 1] ?? key) >= 0);
-      if (keys.length === 0 || !(isSorted || (isStart && isEnd))) return [];
-      return [{ order, first: isStart ? undefined : keys[0], last: isEnd ? undefined : keys.at(-1) }];
-    });
-  }
-
-  versionOf(key: string): string | undefined {
-    return this.#versions.get(key);
-  }
-
-  /** True only if the key would have been in this stretch, had it existed. It must lie in a folder that was listed. */
-  lacks(key: string): boolean {
-    if (this.#versions.has(key) || this.#spans.length === 0) return false;
-    return this.#spans.every(({ order, first, last }) => {
-      const sortKey = order(key);
-      return sortKey.compare(first ?? sortKey) >= 0 && sortKey.compare(last ?? sortKey) <= 0;
-    });
-  }
+/** `objects` are a stretch of a bucket's listing, with no key left out. */
+export function partialListing(objects: { key: string; version?: string | undefined }[]): Listing {
+  const versions = new Map(objects.map(({ key, version }) => [key, version]));
+  // The stretch's ends, in each order that it may have been listed in.
+  const spans = ORDERS.flatMap((order) => {
+    const keys = objects.map(({ key }) => order(key));
+    const [first, last] = [keys[0], keys.at(-1)];
+    const isSorted = keys.every((key, index) => key.compare(keys[index - 1] ?? key) >= 0);
+    return first && last && isSorted ? [{ order, first, last }] : [];
+  });
+  const isSpanned = (key: string): boolean =>
+    spans.every(({ order, first, last }) => order(key).compare(first) >= 0 && order(key).compare(last) <= 0);
+  return {
+    versionOf: (key) => versions.get(key),
+    lacks: (key) => !versions.has(key) && spans.length > 0 && isSpanned(key),
+  };
 }

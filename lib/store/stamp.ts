@@ -6,7 +6,7 @@ import { baseName } from "./keys.ts";
 const STAMP_FORMAT = 1;
 
 /** Raise it whenever an input could get another answer or refusal than before. Every result is then made again. */
-export const SOLVER_VERSION = 1;
+export const SOLVER_VERSION = 2;
 
 // S3 takes 2 KB of metadata, and a character can take 12 bytes here.
 const MAX_CHARACTERS = 200;

@@ -1,6 +1,5 @@
 import type { Bytes, Range } from "../io/bytes.ts";
 import type { StoreError } from "./errors.ts";
-import type { Listing } from "./listing.ts";
 import type { Stamp } from "./stamp.ts";
 
 export interface Content {
@@ -25,18 +24,17 @@ export interface StoredResult extends Entry {
 /** A key, or a place whose keys could not be listed. */
 export interface Listed {
   key: string;
-  error?: StoreError;
-  /** The page of the listing that held the key, where that gives versions. */
-  listing?: Listing;
-  /** When an object was last uploaded, by the server's clock. */
+  error?: StoreError | undefined;
+  version?: string | undefined;
+  /** When it last changed, by the clock of the server or the disk. */
   modifiedMs?: number | undefined;
 }
 
 export interface ListOptions {
   /** Only what lies in the folder itself. A folder in it is listed as a key that ends in `/`. */
   shallow?: boolean | undefined;
-  /** List those too, each with an error. */
-  danglingLinks?: boolean | undefined;
+  /** Give each key's version and time even where that takes a stat. */
+  versions?: boolean | undefined;
 }
 
 export interface StatOptions {
@@ -50,7 +48,10 @@ export interface Store {
   readonly concurrency: number;
   stat(key: string, options?: StatOptions): Promise<Entry | undefined>;
   statResult(key: string): Promise<StoredResult | undefined>;
-  /** Every key below `folder`, which is empty or ends in `/`. It may leave out those that keys.ts calls hidden. */
+  /**
+   * Every key below `folder`, which is empty or ends in `/`. In a bucket, any start of a key will do. Hidden keys may be
+   * left out, and a dangling link comes with an error.
+   */
   list(folder: string, options?: ListOptions): AsyncIterable<Listed>;
   /**
    * Makes `body` appear whole or not at all, provided that the key still holds `replacing`, or nothing without it.

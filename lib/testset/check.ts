@@ -5,11 +5,12 @@ import { StrictForm } from "../puzzle/parse/strict-form.ts";
 import { AnswerStream } from "../results/answer-stream.ts";
 import { firstMismatch } from "../results/compare.ts";
 import { withForceHint } from "../results/error-file.ts";
-import { resultNames } from "../results/names.ts";
+import { isInput, resultNames } from "../results/names.ts";
 import { detailsOf, type Outcome } from "../results/outcome.ts";
 import { PreconditionFailed, StoreError } from "../store/errors.ts";
+import { baseName } from "../store/keys.ts";
 import type { Content } from "../store/store.ts";
-import type { AnswerFile, Test } from "./find-tests.ts";
+import type { OpenTest } from "./open-tests.ts";
 
 type Verdict = Outcome<"agrees" | "disagrees" | "unanswered" | "invalid" | "failed">;
 
@@ -20,47 +21,42 @@ export interface SolvedTest {
   input: Content;
   answers: Buffer;
   cases: number;
-  isSample: Test["isSample"];
+  isSample: OpenTest["isSample"];
 }
 
+/** What a callback throws becomes the test's verdict. */
 export interface CheckOptions {
   strict?: boolean | undefined;
   format?: Format | undefined;
-  /** What this throws becomes the test's verdict. */
+  /** For a valid input, whether or not its answers are right. */
+  onValid?: (name: string, input: Content) => Promise<void>;
   onSolved?: (test: SolvedTest) => Promise<void>;
 }
 
 /** Compares an input with all the answers that came with it. A file that is passed over has no verdict. */
-export async function checkTest(test: Test, options: CheckOptions = {}): Promise<Verdict | undefined> {
+export async function checkTest(test: OpenTest, options: CheckOptions = {}): Promise<Verdict | undefined> {
+  const { name, isSample } = test;
   try {
     const form = options.strict ? new StrictForm() : undefined;
     const kept = new KeptCopy(options.onSolved ? Number.POSITIVE_INFINITY : 0);
-    const checked = await test.read(async (input) => {
+    const checked = await test.read(async (input, given) => {
       const ours = new AnswerStream(form ? watchedBy(form, input) : input);
-      const files = await test.answers();
-      const named = files.map(({ name, content }) => ({ name: withoutSharedFolders(name, test.name), content }));
-      return { input, ours, files, mismatch: await firstMismatch(kept.of(ours), named) };
+      return { input, ours, result: given[0]?.name, mismatch: await firstMismatch(name, kept.of(ours), given) };
     });
     if (!checked) return undefined;
-    const { input, ours, files, mismatch } = checked;
+    const { input, ours, result, mismatch } = checked;
     const { cases, format } = ours;
     requireFormat(options.format, format);
+    await options.onValid?.(name, input);
     // A wrong answer matters more than the form.
-    if (mismatch) return { input: test.name, status: "disagrees", cases, error: mismatchError(test, files, mismatch) };
+    if (mismatch) return { input: name, status: "disagrees", cases, error: mismatchError(test, mismatch) };
     form?.end();
-    await options.onSolved?.({
-      name: test.name,
-      input,
-      answers: kept.bytes() as Buffer,
-      cases,
-      isSample: test.isSample,
-    });
-    const result = files[0]?.name;
-    return { input: test.name, ...(result ? { status: "agrees", result } : { status: "unanswered" }), cases };
+    await options.onSolved?.({ name, input, answers: kept.bytes() as Buffer, cases, isSample });
+    return { input: name, ...(result ? { status: "agrees", result } : { status: "unanswered" }), cases };
   } catch (error) {
     const hasChanged = error instanceof PreconditionFailed;
     const cause = hasChanged ? new StoreError("unsettled", "it or its answers changed during the work") : error;
-    return { input: test.name, status: error instanceof InputError ? "invalid" : "failed", error: detailsOf(cause) };
+    return { input: name, status: error instanceof InputError ? "invalid" : "failed", error: detailsOf(cause) };
   }
 }
 
@@ -68,14 +64,8 @@ function watchedBy(form: StrictForm, input: Content): Content {
   return { size: input.size, signal: input.signal, read: () => form.watch(input.read()) };
 }
 
-function mismatchError(test: Test, files: AnswerFile[], mismatch: InputError): ErrorDetails {
-  const isReplaceable = files.every(({ name, isStored }) => isStored && name === resultNames(test.name).answers);
-  return isReplaceable ? withForceHint(test.name, detailsOf(mismatch)) : detailsOf(mismatch);
-}
-
-/** `1.ans` beside `1.in`, but `out/1.txt` for `in/1.txt`. */
-function withoutSharedFolders(name: string, other: string): string {
-  let shared = 0;
-  while (shared < name.length && name[shared] === other[shared]) shared++;
-  return name.slice(name.slice(0, shared).lastIndexOf("/") + 1);
+function mismatchError({ name, answerNames }: OpenTest, mismatch: InputError): ErrorDetails {
+  const getsResult = isInput(baseName(name)) && !/\.zip\//i.test(name);
+  const isReplaceable = getsResult && answerNames.every((answers) => answers === resultNames(name).answers);
+  return isReplaceable ? withForceHint(name, detailsOf(mismatch)) : detailsOf(mismatch);
 }

@@ -1,10 +1,10 @@
-import { isInputKind, type Kind } from "../results/names.ts";
-import type { Listed, Store } from "../store/store.ts";
+import type { Kind } from "../results/names.ts";
+import type { Listed, ListOptions, Store } from "../store/store.ts";
 
-/** A file of a target, or with `error` a part of the target that could not be listed. */
+/** A row of a target's listing. */
 export interface Found extends Listed {
-  /** Below the folder that the user named. */
-  path: string;
+  /** What the keys of the target start with. If the target is a file, that is its folder. */
+  folder: string;
   kind: Kind;
   /** The user named this very file. */
   isNamed: boolean;
@@ -19,12 +19,8 @@ export interface Target {
   absolutePath(key: string): string;
   /** A key as people write it: a path, or an s3:// address. */
   address(key: string): string;
-  /** True for a path that `--include` matches. */
-  isIncluded(path: string): boolean;
-  files(): AsyncIterable<Found>;
+  files(options: ListOptions): AsyncIterable<Found>;
 }
 
-/** True for an input, and for a part of the target that may hold inputs but could not be listed. */
-export function isWanted({ path, kind, isNamed, error }: Found): boolean {
-  return isInputKind(kind) || (error !== undefined && (isNamed || path === "" || path.endsWith("/")));
-}
+/** The targets are beyond what one command can hold in memory. */
+export class TooManyFiles extends Error {}

@@ -3,18 +3,15 @@ import { basename, extname } from "node:path";
 import { checkWritable, writeFiles } from "../../io/output-files.ts";
 import { isFile, realPath } from "../../io/paths.ts";
 import { jsonLine, printable } from "../../io/quoting.ts";
-import { InputError } from "../../puzzle/input-error.ts";
 import { isNeverInput } from "../../results/names.ts";
-import { describeErrorIn, detailsOf } from "../../results/outcome.ts";
-import type { TestSet } from "../../testset/find-tests.ts";
+import type { Content } from "../../store/store.ts";
 import { Audit } from "../../tools/audit/audit.ts";
 import { reportText, totalsText } from "../../tools/audit/report-text.ts";
-import { annotate } from "../annotations.ts";
 import { Exit, UsageError } from "../exit.ts";
 import { checkLocal, OutputGuard } from "../output-guard.ts";
 import { asKey } from "../targets.ts";
 import { outputScreen, printError, printIfRead } from "../terminal.ts";
-import { findTests, printPassedOver } from "../test-set.ts";
+import { findTests, solveTests } from "../test-set.ts";
 
 interface AuditOptions {
   json?: boolean;
@@ -27,11 +24,9 @@ export async function audit(args: string[], { json, write, force = false, includ
   if (write !== undefined) checkOutput(write);
   const guard = write === undefined ? undefined : new OutputGuard();
   const set = new Audit();
-  const tests = await findTests(args, { include });
-  const status = await addInputs(set, tests, guard);
+  const status = await solveTests(await findTests(args, { include }), guard, undefined, { onValid: adding(set) });
   if (set.inputs.length === 0 && status === Exit.ok) {
     if (json) await printIfRead(`${jsonLine({ cases: 0, mistakes: [], duplicates: [], limits: [], written: [] })}\n`);
-    printPassedOver(tests);
     printError('"fire-escape generate DIR" makes a complete test set.');
     return Exit.ok;
   }
@@ -50,31 +45,18 @@ export async function audit(args: string[], { json, write, force = false, includ
   if (json) await printIfRead(`${jsonLine({ ...report, written })}\n`);
   else if (set.inputs.length > 0) await printIfRead(reportText(report, outputScreen().paint));
   printError(totalsText(report));
-  printPassedOver(tests);
   for (const path of written) printError(`wrote ${printable(path)}`);
   return Math.max(status, hasSurvivors ? Exit.badInput : Exit.ok);
 }
 
-/** Reports each input that cannot be counted, and returns the exit status for those. */
-async function addInputs(set: Audit, tests: TestSet, guard: OutputGuard | undefined): Promise<number> {
-  let status: number = Exit.ok;
+function adding(set: Audit): (name: string, input: Content) => Promise<void> {
   // A file that is also reached through a link is no duplicate of itself.
   const seen = new Set<string>();
-  for await (const test of tests) {
-    const identity = test.name.startsWith("s3://") ? test.name : realPath(test.name);
-    try {
-      await guard?.protectAnswers(test);
-      if (!seen.has(identity)) await test.read((content) => set.add(test.name, content));
-    } catch (error) {
-      guard?.protect(test.name, "a test");
-      printError(describeErrorIn(test.name, detailsOf(error)));
-      if (error instanceof InputError) annotate({ input: test.name, status: "invalid", error });
-      status = Math.max(status, error instanceof InputError ? Exit.badInput : Exit.ioError);
-    }
+  return async (name, input) => {
+    const identity = name.startsWith("s3://") ? name : realPath(name);
+    if (!seen.has(identity)) await set.add(name, input);
     seen.add(identity);
-  }
-  for (const name of set.inputs) guard?.protect(name, "a test");
-  return status;
+  };
 }
 
 function checkOutput(path: string): void {

@@ -1,6 +1,7 @@
 import { counted, grouped } from "../../io/numbers.ts";
 import { inParallel } from "../../io/parallel.ts";
 import { type CheckOptions, checkTest } from "../../testset/check.ts";
+import { openTests } from "../../testset/open-tests.ts";
 import { Exit } from "../exit.ts";
 import { Reporter } from "../reporter.ts";
 import { printError } from "../terminal.ts";
@@ -15,18 +16,22 @@ interface Options extends CheckOptions {
 }
 
 export async function check(args: string[], options: Options): Promise<number> {
-  const tests = await findTests(args, options);
+  const set = await findTests(args, options);
   const reporter = new Reporter(options);
+  const empty = new Set(set.targets);
   let unanswered = 0;
-  for await (const outcome of inParallel(tests, CONCURRENCY, (test) => checkTest(test, options))) {
-    if (outcome) await reporter.add(outcome);
-    if (outcome?.status === "unanswered") unanswered++;
-  }
-  const status = await reporter.finish();
-  printPassedOver(tests);
+  const verdicts = inParallel(openTests(set, options), CONCURRENCY, async (test) => {
+    const verdict = await checkTest(test, options);
+    for (const target of verdict ? test.targets : []) empty.delete(target);
+    if (verdict?.status === "unanswered") unanswered++;
+    return verdict;
+  });
+  await reporter.addEach(verdicts);
+  const status = Math.max(await reporter.finish(), reporter.inputs > 0 ? Exit.ok : Exit.badInput);
+  printPassedOver(set, empty);
   if (!options.complete) return status;
 
-  const gaps = tests.passedOver.filter(({ isGap }) => isGap).length;
+  const gaps = set.passedOver.filter(({ isGap }) => isGap).length;
   const reasons = [
     reporter.inputs === 0 && "no inputs",
     unanswered > 0 && `${counted(grouped(unanswered), "input")} without answers`,

@@ -52,7 +52,7 @@ export async function exportPackage(args: string[], options: ExportOptions): Pro
     const tests = await findTests(args, { include, signal });
     const status = await solveTests(tests, guard, signal, { onSolved: (test) => builder.add(test).catch(fail) });
     const format = onlyFormat(builder.tests);
-    if (status !== Exit.ok || !format || tests.passedOver.some(({ isStandIn }) => isStandIn)) {
+    if (status !== Exit.ok || !format || tests.passedOver.some(({ file }) => file.isPlaceholder)) {
       printError("nothing written");
       return Math.max(status, Exit.badInput);
     }

@@ -5,7 +5,7 @@ import { CorruptArchive, InputError } from "../../puzzle/input-error.ts";
 import { decode } from "../../puzzle/parse/decode.ts";
 import { isHidden } from "../../store/keys.ts";
 import type { Entry } from "../../store/store.ts";
-import { isLeftOutOfPackage, isPathTraversal, kindOfMember } from "../names.ts";
+import { isLeftOutOfPackage, isPathTraversal } from "../names.ts";
 import { BlockReader } from "./block-reader.ts";
 import { DEFLATED, type Member, ReadableMember, refusedMember, STORED } from "./member.ts";
 import { memberName } from "./member-names.ts";
@@ -21,13 +21,6 @@ export type Archive = ReadonlyMap<string, Member>;
 /** True if it makes the whole zip invalid. A link, or clutter such as __MACOSX, only matters to whoever reads it. */
 export function isRefusedMember(name: string, { refusal, linkText }: Member): boolean {
   return refusal !== undefined && !linkText && !isLeftOutOfPackage(name) && (isPathTraversal(name) || !isHidden(name));
-}
-
-/** The members that decide a zip's result: its inputs, and the refused members of a zip that has inputs. */
-export function membersToSolve(archive: Archive): [string, Member][] {
-  const isInput = (name: string): boolean => kindOfMember(name) === "input";
-  const members = [...archive].filter(([name, member]) => isInput(name) || isRefusedMember(name, member));
-  return members.some(([name]) => isInput(name)) ? members : [];
 }
 
 /** Reads the zip's directory. A member's data is read when it is asked for. */

@@ -1,13 +1,17 @@
 // `zip -r` stores answers far from their inputs, in no useful order. Jumping between them would cost a request for each
 // member, so the zip is read twice from front to back: once for the distant answers, then once for the inputs.
+import type { Test } from "../classify.ts";
 import { type Member, ReadableMember } from "./member.ts";
+import type { MemberFile } from "./tests.ts";
 
 const MAX_HELD_BYTES = 2 ** 26;
 const MAX_GAP_BYTES = 2 ** 18;
 
 /** Reads the answers that do not lie next to their inputs into memory. Those that do not fit cost their own requests. */
-export async function holdDistantAnswers(tests: [input: Member, answers: Member[]][]): Promise<void> {
-  const distant = tests.flatMap(([input, answers]) => answers.filter((each) => !isNear(input, each)));
+export async function holdDistantAnswers(tests: Test<MemberFile>[]): Promise<void> {
+  const distant = tests.flatMap(({ input, answers }) =>
+    answers.map(({ member }) => member).filter((member) => !isNear(input.member, member)),
+  );
   const readable = [...new Set(distant)].filter((member) => member instanceof ReadableMember);
   let room = MAX_HELD_BYTES;
   for (const member of readable.sort((a, b) => a.start - b.start)) {

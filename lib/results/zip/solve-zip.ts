@@ -1,19 +1,18 @@
 import type { Bytes } from "../../io/bytes.ts";
 import { KeptCopy } from "../../io/kept-copy.ts";
 import { type ErrorDetails, InputError } from "../../puzzle/input-error.ts";
-import { allSpellings, baseName, otherSpellings } from "../../store/keys.ts";
-import type { Entry } from "../../store/store.ts";
+import { baseName } from "../../store/keys.ts";
 import { AnswerStream, ByteBudget, SizeLimitError } from "../answer-stream.ts";
-import { firstMismatch, type NamedContent } from "../compare.ts";
+import { firstMismatch, toCompare } from "../compare.ts";
 import { refusalOf } from "../error-file.ts";
 import type { Finding, Job } from "../job.ts";
-import { answerNames, resultNames } from "../names.ts";
+import { resultNames } from "../names.ts";
 import { unlessSkipped } from "../not-test-data.ts";
 import { detailsOf } from "../outcome.ts";
-import { type Archive, isRefusedMember, membersToSolve, openArchive } from "./archive.ts";
 import { holdDistantAnswers } from "./distant-answers.ts";
-import { type Member, refusedMember } from "./member.ts";
+import { refusedMember } from "./member.ts";
 import { pack } from "./pack.ts";
+import { testsInZip } from "./tests.ts";
 
 // Every member is checked before anything is written. Answers beyond this much are not kept, but solved again.
 const MAX_KEPT_BYTES = 16 * 2 ** 20;
@@ -21,78 +20,60 @@ const MAX_NAME_BYTES = 65_535;
 const NAME_TOO_LONG = "the name of its answers would pass a zip's limit of 65,535 bytes; shorten it";
 
 /** A zip has one result: the answers of all its inputs, or an error that names every bad member. */
-export async function solveZip({ input, theirAnswers, writeAnswers, onArchive, ...limits }: Job): Promise<Finding> {
-  const archive = await openArchive(input);
+export async function solveZip({
+  input: zip,
+  theirAnswers,
+  writeAnswers,
+  onArchive,
+  ...limits
+}: Job): Promise<Finding> {
+  const { archive, tests } = await testsInZip(zip, theirAnswers ? [theirAnswers] : [], baseName);
   onArchive?.([...archive.keys()]);
-  const inputs = membersToSolve(archive);
-  if (inputs.length === 0) return { status: "skipped" };
   const budget = new ByteBudget(limits);
-  budget.expect(inputs.reduce((sum, [, member]) => sum + member.size, 0));
+  budget.expect(tests.reduce((sum, { input }) => sum + input.member.size, 0));
+  await holdDistantAnswers(tests);
 
-  const theirs = theirAnswers && (await theirMembers(theirAnswers));
-  const expectedFor = (name: string): NamedContent[] => [
-    ...answersBeside(archive, name),
-    ...(theirs ? [theirs(resultNames(name).answers)] : []),
-  ];
-  await holdDistantAnswers(inputs.map(([name, member]) => [member, expectedFor(name).map(({ content }) => content)]));
   const results = new Map<string, Buffer | Bytes>();
   const errors: ErrorDetails[] = [];
   // A message is built from many small strings. The clone holds it in one, in a third of the memory.
   const addError = (error: InputError, member: string) => errors.push(structuredClone({ ...detailsOf(error), member }));
-  let cases = 0;
-  let room = theirs ? 0 : MAX_KEPT_BYTES;
+  let [cases, hasCompared] = [0, false];
+  let room = theirAnswers ? 0 : MAX_KEPT_BYTES;
 
-  for (const [name, member] of inputs) {
-    const resultName = resultNames(name).answers;
+  for (const { input, answers: files } of tests) {
+    const { name, key, kind, member } = input;
+    const resultName = resultNames(key).answers;
     const answers = new AnswerStream(member, budget);
     const kept = new KeptCopy(room);
     try {
-      if (isRefusedMember(name, member)) throw member.refusal;
-      const compare = async () => ({ mismatch: await firstMismatch(kept.of(answers), expectedFor(name)) });
-      const solved = await unlessSkipped(name, member.linkText ?? member, compare);
+      const given = await toCompare(files.map((file) => ({ name: file.name, content: file.member })));
+      const mayBeSkipped = given.length === 0;
+      // Their zip stands in for our result, so it must hold all that ours would.
+      if (theirAnswers && kind === "input" && !files.some(({ scope }) => scope === "answers")) {
+        given.push({ name: `${baseName(theirAnswers.key)}/${resultName}`, content: refusedMember("it is missing") });
+      }
+      const compare = async () => ({ mismatch: await firstMismatch(name, kept.of(answers), given) });
+      const solved = await (mayBeSkipped ? unlessSkipped(key, member.linkText ?? member, compare) : compare());
       if (!solved) continue;
-      if (results.has(resultName)) throw new InputError("not-text", `another member also needs the name ${resultName}`);
-      if (Buffer.byteLength(resultName) > MAX_NAME_BYTES) throw new InputError("too-large", NAME_TOO_LONG);
-      if (solved.mismatch) addError(solved.mismatch, name);
-      const bytes = kept.bytes();
-      results.set(resultName, bytes ?? new AnswerStream(member));
-      room -= bytes?.length ?? 0;
+      if (kind === "input") {
+        if (results.has(resultName))
+          throw new InputError("not-text", `another member also needs the name ${resultName}`);
+        if (Buffer.byteLength(resultName) > MAX_NAME_BYTES) throw new InputError("too-large", NAME_TOO_LONG);
+        const bytes = kept.bytes();
+        results.set(resultName, bytes ?? new AnswerStream(member));
+        room -= bytes?.length ?? 0;
+      }
+      if (solved.mismatch) addError(solved.mismatch, key);
+      hasCompared ||= given.length > 0;
       cases += answers.cases;
     } catch (error) {
       if (!(error instanceof InputError) || error instanceof SizeLimitError) throw error;
-      addError(error, name);
+      addError(error, key);
     }
   }
 
-  if (errors.length > 0) return refusalOf(input.key, errors);
-  if (results.size === 0) return { status: "skipped" };
-  if (theirs) return { status: "agrees", cases };
+  if (errors.length > 0) return refusalOf(zip.key, errors);
+  if (theirAnswers || results.size === 0) return hasCompared ? { status: "agrees", cases } : { status: "skipped" };
   await writeAnswers(pack(results));
   return { status: "solved", cases };
-}
-
-function answersBeside(archive: Archive, input: string): NamedContent[] {
-  // An input of the other spelling keeps its answers to itself.
-  const spellings = [input, ...otherSpellings(input).filter((other) => !archive.has(other))];
-  return spellings.flatMap(answerNames).flatMap((name) => {
-    const content = archive.get(name);
-    return content && !isRefusedMember(name, content) ? [{ name: baseName(name), content }] : [];
-  });
-}
-
-/** Finds answers in someone else's zip. Those that are missing or cannot be read compare as a mismatch. */
-async function theirMembers(file: Entry): Promise<(name: string) => NamedContent> {
-  let members: Archive = new Map<string, Member>();
-  let absent = refusedMember("it is missing");
-  try {
-    members = await openArchive(file);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    absent = refusedMember(error.message, error.fix);
-  }
-  const find = (name: string) =>
-    allSpellings(name)
-      .map((each) => members.get(each))
-      .find(Boolean);
-  return (name) => ({ name: `${baseName(file.key)}/${name}`, content: find(name) ?? absent });
 }

@@ -1,17 +1,14 @@
-import { type Dir, type Dirent, opendirSync, readlinkSync, realpathSync } from "node:fs";
+import { type Dirent, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
 import { isMissing } from "../../io/system-error.ts";
 import { StoreError } from "../errors.ts";
-import { asFolder, baseName, fileBehindStandIn, isHidden, reaches } from "../keys.ts";
+import { asFolder, baseName, fileBehindPlaceholder, isHidden, reaches } from "../keys.ts";
 import type { Listed, ListOptions } from "../store.ts";
-import { statsOf } from "./entry.ts";
+import { statsOf, versionOf } from "./entry.ts";
 import { diskError } from "./errors.ts";
 
-// A folder is sorted in pages of this many names, so that memory is bounded in one of millions.
-const PAGE_NAMES = 20_000;
-
 /** The files below `root`, which is empty or ends in `/`. Links are followed, each folder once. */
-export function walk(root: string, { shallow, danglingLinks }: ListOptions = {}): AsyncGenerator<Listed, void> {
+export function walk(root: string, { shallow, versions }: ListOptions = {}): AsyncGenerator<Listed, void> {
   const linked = new Set<string>();
   let realRoot: string | undefined;
 
@@ -30,10 +27,12 @@ export function walk(root: string, { shallow, danglingLinks }: ListOptions = {})
         const error = new StoreError("bad-name", "its name is not UTF-8; rename it");
         return { key: entry.isDirectory() ? `${key}/` : key, error };
       }
-      const kind = entry.isSymbolicLink() ? statsOf(key) : entry;
-      if (kind?.isFile()) return { key };
-      if (kind?.isSymbolicLink() && danglingLinks) return { key, error: danglingLink(key) };
-      if (!kind?.isDirectory()) return undefined;
+      const stats = entry.isSymbolicLink() || versions ? statsOf(key) : undefined;
+      const kind = stats ?? entry;
+      if (kind.isFile())
+        return stats && versions ? { key, version: versionOf(stats), modifiedMs: stats.ctimeMs } : { key };
+      if (kind.isSymbolicLink()) return { key, error: danglingLink(key) };
+      if (!kind.isDirectory()) return undefined;
       if (shallow) return { key: `${key}/` };
       return !entry.isSymbolicLink() || leadsElsewhere(key) ? "visit" : undefined;
     } catch (error) {
@@ -44,9 +43,10 @@ export function walk(root: string, { shallow, danglingLinks }: ListOptions = {})
 
   async function* visit(folder: string): AsyncGenerator<Listed, void> {
     try {
-      for (const entry of sortedEntries(folder || ".")) {
+      const entries = readdirSync(folder || ".", { withFileTypes: true });
+      for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
         const key = folder + entry.name;
-        const isShown = !isHidden(entry.name) || (entry.isFile() && fileBehindStandIn(entry.name));
+        const isShown = !isHidden(entry.name) || (entry.isFile() && fileBehindPlaceholder(entry.name));
         const found = isShown ? examine(key, entry) : undefined;
         if (found === "visit") yield* visit(`${key}/`);
         else if (found) yield found;
@@ -72,27 +72,11 @@ export function danglingLink(path: string): StoreError {
 }
 
 /** A link to a folder above or within the root leads to nothing new, or round in a loop. Both are real folders. */
-export function leadsBack(root: string, target: string): boolean {
+function leadsBack(root: string, target: string): boolean {
   return root.startsWith(target) || reaches(root, target);
 }
 
 /** Without links, with `/` between its segments and at its end. */
 export function realFolder(path: string): string {
   return asFolder(realpathSync(path).replaceAll(sep, "/"));
-}
-
-function* sortedEntries(path: string): Generator<Dirent, void> {
-  const folder: Dir = opendirSync(path, { bufferSize: 1024 });
-  try {
-    for (let isFull = true; isFull; ) {
-      const page: Dirent[] = [];
-      for (let entry = folder.readSync(); entry; entry = page.length < PAGE_NAMES ? folder.readSync() : null) {
-        page.push(entry);
-      }
-      isFull = page.length === PAGE_NAMES;
-      yield* page.sort((a, b) => (a.name < b.name ? -1 : 1));
-    }
-  } finally {
-    folder.closeSync();
-  }
 }

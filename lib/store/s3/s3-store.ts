@@ -9,7 +9,6 @@ import {
 } from "@aws-sdk/client-s3";
 import type { Bytes } from "../../io/bytes.ts";
 import { PreconditionFailed, StoreError, throwIfStopped } from "../errors.ts";
-import { type ListedObject, Listing } from "../listing.ts";
 import { decodeStamp, encodeStamp, type Stamp } from "../stamp.ts";
 import type { Entry, Listed, ListOptions, Store, StoredResult } from "../store.ts";
 import { type Connection, sharedConnection } from "./client.ts";
@@ -60,12 +59,9 @@ export function s3Store(Bucket: string, signal?: AbortSignal, connection: Connec
         throw new StoreError("outage", `could not ${doing}: the server cut the listing short`);
       }
       const decoded = (key = ""): string => (page.EncodingType ? formDecoded(key) : key);
-      const objects = (page.Contents ?? []).map(({ Key, ETag, LastModified }) => ({
-        ...listedObject(decoded(Key), ETag),
-        modifiedMs: LastModified?.getTime(),
-      }));
-      const listing = new Listing(objects, { isStart: !ContinuationToken, isEnd: !page.NextContinuationToken });
-      for (const { key, modifiedMs } of objects) yield { key, listing, modifiedMs };
+      for (const { Key, ETag, LastModified } of page.Contents ?? []) {
+        yield { ...listedObject(decoded(Key), ETag), modifiedMs: LastModified?.getTime() };
+      }
       for (const { Prefix } of page.CommonPrefixes ?? []) yield { key: decoded(Prefix) };
       ContinuationToken = page.NextContinuationToken;
     } while (ContinuationToken);
@@ -121,7 +117,7 @@ export function s3Store(Bucket: string, signal?: AbortSignal, connection: Connec
 }
 
 /** A HEAD gives an ETag in quotes, which not every listing keeps. */
-export function listedObject(key: string, etag: string | undefined): ListedObject {
+export function listedObject(key: string, etag: string | undefined): Listed {
   return { key, version: etag && `"${etag.replaceAll('"', "")}"` };
 }
 

@@ -1,0 +1,63 @@
+// `submit --delete`: removes from a bucket the inputs and the N.ans that the local folders lack.
+import { PreconditionFailed, StoreError } from "../store/errors.ts";
+import { baseName } from "../store/keys.ts";
+import type { Entry, Listed, Store } from "../store/store.ts";
+import { isInputKind, isLeftOutOfPackage, kindOf, resultKeys } from "./names.ts";
+import { failedOutcome, type Outcome } from "./outcome.ts";
+import { prune } from "./prune.ts";
+import { inputOf, readState } from "./result-state.ts";
+import { isReplaceable } from "./solve-input.ts";
+
+/** Those of the `listed` objects below `folder` that may have to go. `held` are the keys of the local files. */
+export function leftoversAmong(listed: Listed[], folder: string, held: Set<string>): Listed[] {
+  // A dangling link may stand for a whole folder.
+  const isHeld = (key: string): boolean =>
+    held.has(key) || [...key.matchAll(/\//g)].some(({ index }) => held.has(key.slice(0, index)));
+  return listed.filter(({ key }) => {
+    const path = key.slice(folder.length);
+    const kind = kindOf(path);
+    return (kind === "answers" || isInputKind(kind)) && !isLeftOutOfPackage(path, folder) && !isHeld(key);
+  });
+}
+
+/** Gives no outcome for an object that stays, or is gone already. It never throws. */
+export async function removeLeftover(
+  store: Store,
+  listed: Listed,
+  force = false,
+): Promise<Outcome<string> | undefined> {
+  const { key } = listed;
+  try {
+    const isRemoved = await (/\.ans$/i.test(key)
+      ? removeAsListed(store, listed, await store.stat(key))
+      : removeInput(store, listed, force));
+    return isRemoved ? { input: key, status: "deleted" } : undefined;
+  } catch (error) {
+    const changed = new StoreError("unsettled", `${baseName(key)} changed during the work, and so was not deleted`);
+    return failedOutcome(key, error instanceof PreconditionFailed ? changed : error);
+  }
+}
+
+async function removeInput(store: Store, listed: Listed, force: boolean): Promise<boolean> {
+  const { key } = listed;
+  const { input, ourAnswers, ourError, theirAnswers } = await readState(store, key);
+  // Only a result of ours tells a test from notes.txt or photos.zip.
+  const isTest = /\.in(\.gz)?$/i.test(key) || [ourAnswers, ourError].some((result) => inputOf(result) === key);
+  if (!input || !isTest) return false;
+  const removesTheirs = force && (await isReplaceable(input, theirAnswers));
+  // The input goes first, or the function could answer it again.
+  await removeAsListed(store, listed, input);
+  if (theirAnswers && removesTheirs) await store.remove(theirAnswers);
+  for (const result of resultKeys(key)) {
+    const failure = (await prune(store, result)).find(({ status }) => status === "failed");
+    if (failure) throw new StoreError("outage", `it was deleted, but its result was not: ${failure.error?.message}`);
+  }
+  return true;
+}
+
+async function removeAsListed(store: Store, { key, version }: Listed, object: Entry | undefined): Promise<boolean> {
+  if (!object) return false;
+  if (object.version !== version) throw new PreconditionFailed(key);
+  await store.remove({ ...object, stamp: undefined });
+  return true;
+}

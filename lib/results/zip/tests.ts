@@ -1,0 +1,59 @@
+import { InputError } from "../../puzzle/input-error.ts";
+import { fileBehindPlaceholder } from "../../store/keys.ts";
+import type { Entry } from "../../store/store.ts";
+import { classify, type File, type PassedOver, type Test } from "../classify.ts";
+import { kindOfMember } from "../names.ts";
+import { type Archive, isRefusedMember, openArchive } from "./archive.ts";
+import { type Member, refusedMember } from "./member.ts";
+
+export interface MemberFile extends File {
+  /** Its path within the zip. */
+  readonly key: string;
+  readonly member: Member;
+}
+
+export interface ZipTests {
+  archive: Archive;
+  tests: Test<MemberFile>[];
+  passedOver: PassedOver<MemberFile>[];
+}
+
+/** The tests in a zip, with the answers in it and in `answerZips`. `nameOf` says what to call each zip. */
+export async function testsInZip(zip: Entry, answerZips: Entry[], nameOf: (key: string) => string): Promise<ZipTests> {
+  const archive = await openArchive(zip);
+  const members = membersOf(nameOf(zip.key), archive, "within");
+  let files = members;
+  const unreadable: MemberFile[] = [];
+  for (const each of answerZips) {
+    const name = nameOf(each.key);
+    try {
+      files = files.concat(membersOf(name, await openArchive(each), "answers"));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const member = refusedMember(error.message, error.fix);
+      unreadable.push({ name, key: "", path: "", kind: "answers", scope: "answers", isPlaceholder: false, member });
+    }
+  }
+  const found = classify(files.filter(({ kind }) => kind !== "hidden" && kind !== "left-out"));
+  // Answers that cannot be read agree with no test.
+  const tests = found.tests.map((test) => ({ ...test, answers: test.answers.concat(unreadable) }));
+  // A refused member makes a test set invalid. But an encrypted zip of photos is no test set.
+  const inputs = new Set(tests.map(({ input }) => input));
+  for (const input of inputs.size > 0 ? members : []) {
+    if (isRefusedMember(input.key, input.member) && !inputs.has(input))
+      tests.push({ input, answers: [], otherwise: "other" });
+  }
+  return { archive, tests, passedOver: found.passedOver };
+}
+
+function membersOf(zip: string, archive: Archive, scope: File["scope"]): MemberFile[] {
+  const files: MemberFile[] = [];
+  for (const [stored, member] of archive) {
+    const key = fileBehindPlaceholder(stored) ?? stored;
+    const isPlaceholder = key !== stored;
+    // A placeholder may be left over beside the file itself.
+    if (isPlaceholder && archive.has(key)) continue;
+    files.push({ name: `${zip}/${key}`, key, path: `/${key}`, kind: kindOfMember(key), scope, isPlaceholder, member });
+  }
+  return files;
+}
