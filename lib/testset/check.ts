@@ -6,7 +6,7 @@ import { AnswerStream } from "../results/answer-stream.ts";
 import { firstMismatch } from "../results/compare.ts";
 import { withForceHint } from "../results/error-file.ts";
 import { isInput, resultNames } from "../results/names.ts";
-import { detailsOf, type Outcome } from "../results/outcome.ts";
+import { detailsOf, failedOutcome, type Outcome } from "../results/outcome.ts";
 import { PreconditionFailed, StoreError } from "../store/errors.ts";
 import { baseName } from "../store/keys.ts";
 import type { Content } from "../store/store.ts";
@@ -56,7 +56,8 @@ export async function checkTest(test: OpenTest, options: CheckOptions = {}): Pro
   } catch (error) {
     const hasChanged = error instanceof PreconditionFailed;
     const cause = hasChanged ? new StoreError("unsettled", "it or its answers changed during the work") : error;
-    return { input: name, status: error instanceof InputError ? "invalid" : "failed", error: detailsOf(cause) };
+    if (!(error instanceof InputError)) return failedOutcome(name, cause);
+    return { input: name, status: error.code === "mismatch" ? "disagrees" : "invalid", error: detailsOf(error) };
   }
 }
 

@@ -99,12 +99,11 @@ test("a listing does not confirm answers that still have an old error file besid
   expect(memory.keys()).toEqual(["a.in", "a.out"]);
 });
 
-test("a zip that an earlier release refused for a package's invalid inputs is solved", async () => {
-  const member = "data/invalid_input/1.in";
-  const zip = zipOf({ "data/secret/1.in": ONE, [member]: BAD });
+test("a refusal by the first solver is not believed", async () => {
+  const zip = zipOf({ "1.in": ONE, "README.txt": "Round 3\n#######\n" });
   const memory = newMemory({ "p.zip": zip });
-  const stamp = stampFor({ key: "p.zip", version: versionOf(zip) }, "p.zip.err");
-  memory.put("p.zip.err", "refused", encodeStamp({ ...stamp, error: { code: "bad-cell", message: "x", member } }));
+  const stamp = { ...stampFor({ key: "p.zip", version: versionOf(zip) }, "p.zip.err"), solver: 1 };
+  memory.put("p.zip.err", "refused", encodeStamp({ ...stamp, error: { code: "bad-header", message: "x" } }));
   expect(await answer(memory.store(), "p.zip")).toMatchObject({ status: "solved" });
   expect(memory.keys()).toEqual(["p.out.zip", "p.zip"]);
 });

@@ -3,15 +3,20 @@
 import { setImmediate as allAreWaiting } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { answer } from "../../lib/results/answer.ts";
+import { inputsOfAnswers } from "../../lib/results/input-of-answers.ts";
+import { isInput } from "../../lib/results/names.ts";
 import { prune } from "../../lib/results/prune.ts";
 import { isRetryable, StoreError } from "../../lib/store/errors.ts";
 import { nameHash } from "../../lib/store/stamp.ts";
-import { Service } from "../../lib/testset/service.ts";
-import { newMemory, versionOf } from "../support/memory-store.ts";
+import { outcomeOf } from "../../lib/testset/outcomes.ts";
+import { scan } from "../../lib/testset/scan.ts";
+import { Watcher } from "../../lib/testset/watcher.ts";
+import { newMemory, targetOf, versionOf } from "../support/memory-store.ts";
 
 const SCHEDULES = 10_000;
 const MAX_PASSES = 40;
-const [INPUT, RIVAL, ANSWERS, ERROR] = ["a.txt", "a.txt.in", "a.txt.out", "a.txt.err"];
+const MAX_EVENTS = 200;
+const [INPUT, RIVAL, ANSWERS, ERROR, GIVEN] = ["a.txt", "a.txt.in", "a.txt.out", "a.txt.err", "a.txt.ans"];
 
 // Some have equal answers, or equal error files, which a condition cannot tell apart.
 const VERSIONS = [
@@ -72,6 +77,7 @@ function trusting(store, key, listing) {
 async function play(seed, options) {
   const { prunes = false, serves = false } = options;
   const { looksAfterChange = true, writesByListing = false, looksAfterPruning = true, settlesAtOnce = false } = options;
+  const { answersSendEvents = true, knowsOwnResults = true } = options;
   const random = randomFrom(seed);
   const scheduler = newScheduler(random);
   // As on MinIO, where a race can cost someone else's file. So these schedules have none.
@@ -83,7 +89,9 @@ async function play(seed, options) {
   let theirs = random.chance(0.1) && !ignoresConditionOfDelete ? random.pick(["1\n", "2\n"]) : undefined;
   // Then only a last sweep answers the last upload.
   const losesEvents = serves || random.chance(0.15);
-  let running = 0;
+  let [running, events] = [0, 0];
+  // What the invocations say that started after the last upload.
+  let lastWords = [];
 
   function mayFail() {
     if (random.chance(faultOdds)) throw new StoreError("outage", "no reply");
@@ -100,6 +108,7 @@ async function play(seed, options) {
       history.push(`${id}: ${call} ${name}`);
       const value = effect();
       hasChanged ||= call === "write" || call === "remove";
+      if (call === "write" && name === ANSWERS) void sendEvent(ANSWERS);
       mayFail();
       return value;
     });
@@ -108,7 +117,7 @@ async function play(seed, options) {
   const needsRetry = ({ error }) => error && isRetryable(error.code) && error.code !== "stopped";
 
   async function invoke(key, listing) {
-    const id = history.length;
+    const [id, words] = [history.length, lastWords];
     history.push(`${listing ? "sweep" : "event"} ${id} for ${key}`);
     running++;
     const store = storeFor(id, looksAfterChange);
@@ -116,7 +125,25 @@ async function play(seed, options) {
       listing,
     });
     history.push(`${id}: ${status}`);
+    if (!listing) words.push(status);
     if (needsRetry({ error })) void invoke(key);
+    running--;
+  }
+
+  /** What on-upload does for uploaded answers, which our own results are too. */
+  async function sendEvent(key) {
+    if (losesEvents || !answersSendEvents || ++events > MAX_EVENTS) return;
+    running++;
+    const store = storeFor(`event ${history.length} for ${key}`);
+    try {
+      // The mistake is a function that rewrites whatever answers an event names.
+      if (!knowsOwnResults) memory.remove(ANSWERS);
+      for (const input of knowsOwnResults ? ((await inputsOfAnswers(store, key, isInput)) ?? []) : inputs)
+        void invoke(input);
+    } catch (error) {
+      if (error.code !== "outage") throw error;
+      void sendEvent(key);
+    }
     running--;
   }
 
@@ -134,33 +161,25 @@ async function play(seed, options) {
     const store = storeFor(id);
     let [hasWorked, areOthersDone, passes] = [false, false, 0];
     void others.then(() => (areOthersDone = true));
-    const service = new Service(store, {
-      async work({ key, kind, listing }, observed) {
-        hasWorked = true;
-        const used = settlesAtOnce ? store : observed;
-        return kind === "result" ? prune(used, key) : [await answer(used, key, { listing })];
-      },
-      ...{ prune: prunes, concurrency: 2, intervalMs: 1, now: () => passes * 300_000 },
-    });
-    async function* listing() {
-      const files = memory.files();
-      history.push(`${id}: list ${memory.keys()}`);
-      await turn();
-      for (const found of files) {
-        mayFail();
-        yield found;
-      }
+    function through(observed) {
+      hasWorked = true;
+      return settlesAtOnce ? store : observed;
     }
+    const work = {
+      answerTest: (set, test, observed) => outcomeOf(set, test, (key, found) => answer(through(observed), key, found)),
+      pruneResult: prunes ? ({ key }, observed) => prune(through(observed), key) : undefined,
+      concurrency: 2,
+    };
+    const watcher = new Watcher(work, { intervalMs: 1, now: () => passes * 300_000 });
     for (let passesAlone = 0; passesAlone < MAX_PASSES; passes++) {
       const isAlone = areOthersDone;
       if (isAlone) passesAlone++;
       hasWorked = false;
-      try {
-        for await (const { status } of service.pass(listing())) history.push(`${id}: ${status}`);
-        if (isAlone && !hasWorked) return;
-      } catch (error) {
-        if (error.code !== "outage") throw error;
-      }
+      const set = await scan([targetOf(store)]);
+      await turn();
+      const isCutShort = set.tests.some(({ input }) => input.error);
+      for await (const { status } of watcher.pass(set, () => isCutShort)) history.push(`${id}: ${status}`);
+      if (isAlone && !hasWorked && !isCutShort) return;
       await pause(6);
     }
     throw new Error(`seed ${seed}: the service never comes to rest`);
@@ -195,6 +214,7 @@ async function play(seed, options) {
       latest.set(key, prunes && earlier && random.chance(0.5) ? earlier : random.pick(VERSIONS));
       history.push(`upload ${key} ${JSON.stringify(latest.get(key).text)}`);
       memory.put(key, latest.get(key).text);
+      lastWords = [];
       if (!losesEvents) {
         do void invoke(key);
         while (random.chance(0.25));
@@ -210,14 +230,32 @@ async function play(seed, options) {
     theirs = random.pick(["1\r\n", "2\r\n"]);
     history.push(`upload ${ANSWERS} ${JSON.stringify(theirs)}`);
     memory.put(ANSWERS, theirs);
-    // Answers cause no event, so this stands for the next sweep.
-    if (!serves) for (const key of inputs) void invoke(key);
+    lastWords = [];
+    void sendEvent(ANSWERS);
+  }
+
+  async function uploadGivenAnswers() {
+    await pause(30);
+    memory.put(GIVEN, random.pick(["1\n", "2\n"]));
+    history.push(`upload ${GIVEN} ${JSON.stringify(memory.text(GIVEN))}`);
+    lastWords = [];
+    void sendEvent(GIVEN);
+  }
+
+  /** A wrong N.ans is reported by every invocation that saw the last upload, and there is one. */
+  function reportsGivenAnswers() {
+    const right = latest.get(INPUT)?.answer;
+    if (losesEvents || inputs.length > 1 || !right || !memory.text(GIVEN) || memory.text(GIVEN).trim() === right)
+      return true;
+    return (
+      lastWords.includes("disagrees") && lastWords.every((status) => status === "disagrees" || status === "failed")
+    );
   }
 
   /** Lists some stretch of the keys, and starts its work any time later. */
   async function sweep(maxSteps) {
     await pause(maxSteps);
-    const listing = memory.listing((all) => all.slice(random.pick([0, 0, 1]), random.pick([4, 4, -1])));
+    const listing = memory.listing((all) => all.slice(random.pick([0, 0, 1]), random.pick([5, 5, -1])));
     history.push(`list ${memory.keys()}`);
     await pause(maxSteps);
     for (const key of inputs) void invoke(key, listing);
@@ -241,6 +279,7 @@ async function play(seed, options) {
   if (theirs) memory.put(ANSWERS, theirs);
   const people = inputs.map(upload);
   if (random.chance(0.2) && !ignoresConditionOfDelete) people.push(uploadAnswers());
+  if (random.chance(0.2)) people.push(uploadGivenAnswers());
   if (serves) {
     while (random.chance(0.5)) people.push(removeResult());
     // A second service, which ends first.
@@ -254,7 +293,9 @@ async function play(seed, options) {
     if (latest.size === 0) await Promise.all([pruneResults(0), scheduler.run()]);
   }
   const isEmpty = () => memory.text(ANSWERS) === theirs && memory.text(ERROR) === undefined;
-  if (running === 0 && (latest.size > 0 ? [...latest.keys()].some(fits) : isEmpty())) return undefined;
+  const hasEnded = running === 0 && events <= MAX_EVENTS;
+  if (hasEnded && reportsGivenAnswers() && (latest.size > 0 ? [...latest.keys()].some(fits) : isEmpty()))
+    return undefined;
   return { seed, history, answers: memory.text(ANSWERS), error: memory.text(ERROR) };
 }
 
@@ -278,6 +319,8 @@ test.for([
   ["an invocation does not look again after a change", { looksAfterChange: false }],
   ["a sweep writes because of its listing", { writesByListing: true }],
   ["pruning does not look again after a removal", { prunes: true, looksAfterPruning: false }],
+  ["an upload of answers sends no event", { answersSendEvents: false }],
+  ["the event for our own result makes it again, so that the chain never ends", { knowsOwnResults: false }],
   ["a service takes an input for settled after any pass", { serves: true, settlesAtOnce: true }],
 ])("some schedule ends wrong if %s", async ([, options]) => {
   expect(await firstWrongEnding(SCHEDULES / 20, options)).toBeDefined();

@@ -40,7 +40,7 @@ describe("a stop is noticed between cases", () => {
 
   test("of a test that is checked", async () => {
     const { input, solved } = await stoppedInput("a.in", GZIP);
-    const verdict = await checkTest({ name: "a.in", read: (use) => use(input), answers: async () => [] });
+    const verdict = await checkTest({ name: "a.in", read: (use) => use(input, []) });
     expect(verdict).toMatchObject({ status: "failed", error: { code: "stopped" } });
     expect(solved.mock.calls.length).toBeLessThan(CASES);
   });

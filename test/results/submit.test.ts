@@ -19,14 +19,10 @@ function newBucket(files) {
   bucket.uploads = () => bucket.requests.filter(([call]) => call === "put").map(([, key]) => key);
   bucket.client = {
     ...bucket.store(async (call, key, effect) => {
-      bucket.requests.push([call, key]);
+      if (call !== "list") bucket.requests.push([call, key]);
       await bucket.before?.(call, key);
       return effect();
     }),
-    async *list() {
-      const listing = bucket.listing();
-      for (const key of bucket.keys()) yield { key, listing };
-    },
     async put(key, body) {
       const bytes = await collect(body);
       bucket.requests.push(["put", key]);
@@ -43,7 +39,7 @@ async function submit(folder, bucket, { force, isNamed = false, isInOrder } = {}
   bucket.requests.length = 0;
   const destination = new Destination(bucket.client, { address: String, timeoutSeconds: 60, force });
   const paths = folder.keys().filter(isInput);
-  if (!isNamed) await destination.list("", paths);
+  if (!isNamed) await destination.list("");
   const outcomes = [];
   for (const path of paths) {
     outcomes.push(submitInput(folder.store(), { path, key: path, isNamed, isInFolder: !isNamed }, destination, force));
@@ -68,10 +64,10 @@ describe("an input that the bucket has already", () => {
   });
 
   test.each([
-    [{}, false, "solved", "1\n"],
+    [{}, false, "current", "1\n"],
     [{ "a.out": "1" }, false, "agrees", "1"],
     [{ "a.out": "9" }, false, "disagrees", "9"],
-    [{ "a.out": "9" }, true, "solved", "1\n"],
+    [{ "a.out": "9" }, true, "current", "1\n"],
     [{ "a.out": BINARY }, true, "disagrees", BINARY],
   ])("takes two from a clone with %j and force: %s", async (committed, force, status, out) => {
     const { bucket } = await submitted();
@@ -198,6 +194,6 @@ describe("someone else's N.out in the bucket", () => {
 test("force replaces local answers that an earlier submit found wrong", async () => {
   const [folder, bucket] = [newMemory({ "a.in": ONE, "a.out": "9" }), newBucket()];
   expect(await submit(folder, bucket)).toEqual(["disagrees"]);
-  expect(await submit(folder, bucket, { force: true })).toEqual(["solved"]);
+  expect(await submit(folder, bucket, { force: true })).toEqual(["current"]);
   expect([folder.keys(), folder.text("a.out"), bucket.uploads()]).toEqual([["a.in", "a.out"], "1\n", []]);
 });

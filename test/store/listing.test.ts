@@ -1,14 +1,10 @@
 import { ListObjectsV2Command } from "@aws-sdk/client-s3";
 import { expect, test } from "vitest";
-import { Listing } from "../../lib/store/listing.ts";
+import { partialListing } from "../../lib/store/listing.ts";
 import { listedObject } from "../../lib/store/s3/s3-store.ts";
 import { newBucket, noS3, s3 } from "../support/s3.ts";
 
-const listingOf = (keys, ends) =>
-  new Listing(
-    keys.map((key) => ({ key, version: "v" })),
-    ends,
-  );
+const listingOf = (keys) => partialListing(keys.map((key) => ({ key, version: "v" })));
 
 // Around "/" and ".", and where UTF-8 and UTF-16 sort differently.
 const STEMS = ["a", "a-", "a b", "a0", "a/a", "a/b/c", "a.f/x", "a.j/x", "a!/x", "b", "불", "\uff5e", "😀", "😀/a"];
@@ -17,7 +13,7 @@ const KEYS = STEMS.flatMap((stem) => [".ans", ".err", ".in", ".out"].map((ending
 function expectNoStretchToLackAKey(keys) {
   for (let from = 0; from < keys.length; from++) {
     for (let to = from + 1; to <= keys.length; to++) {
-      const listing = listingOf(keys.slice(from, to), { isStart: from === 0, isEnd: to === keys.length });
+      const listing = listingOf(keys.slice(from, to));
       expect(keys.filter((key) => listing.lacks(key))).toEqual([]);
     }
   }
@@ -36,18 +32,15 @@ test.skipIf(noS3)("nor does one in the order of the test server", async () => {
 });
 
 test.each([
-  [true, "between its ends", ["a.in", "b.in"], {}],
-  [true, "between folders", ["a/b.in", "b.in", "c/b.in"], {}],
-  [false, "before its first key", ["b.in", "b.out"], {}],
-  [true, "before the start", ["b.in", "b.out"], { isStart: true }],
-  [false, "after its last key", ["a.in", "b.ans"], { isStart: true }],
-  [true, "after the end", ["a.in", "b.ans"], { isEnd: true }],
-  [false, "where servers differ", ["b/x", "c.in"], {}],
-  [false, "in no known order", ["a.in", "d.in", "c.in"], {}],
-  [true, "in no known order, but whole", ["a.in", "d.in", "c.in"], { isStart: true, isEnd: true }],
-  [false, "in an empty stretch", [], {}],
-])("it is %s that b.err is known to be absent %s", (isKnown, _, keys, ends) => {
-  expect(listingOf(keys, ends).lacks("b.err")).toBe(isKnown);
+  [true, "between its ends", ["a.in", "b.in"]],
+  [true, "between folders", ["a/b.in", "b.in", "c/b.in"]],
+  [false, "before its first key", ["b.in", "b.out"]],
+  [false, "after its last key", ["a.in", "b.ans"]],
+  [false, "where servers differ", ["b/x", "c.in"]],
+  [false, "in no known order", ["a.in", "d.in", "c.in"]],
+  [false, "in an empty stretch", []],
+])("it is %s that b.err is known to be absent %s", (isKnown, _, keys) => {
+  expect(listingOf(keys).lacks("b.err")).toBe(isKnown);
 });
 
 test("a listed ETag gives the version that a HEAD does, with or without its quotes", () => {

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { collect } from "../../lib/io/bytes.ts";
 import { kindOf } from "../../lib/results/names.ts";
 import { PreconditionFailed } from "../../lib/store/errors.ts";
-import { Listing } from "../../lib/store/listing.ts";
+import { partialListing } from "../../lib/store/listing.ts";
 import { decodeStamp, encodeStamp } from "../../lib/store/stamp.ts";
 
 /** Like an ETag, it covers the content and not the stamp. */
@@ -33,6 +33,9 @@ export function newMemory(files = {}, { now = () => 0, ignoresConditionOfDelete 
     return {
       stat,
       statResult: stat,
+      async *list(start) {
+        yield* await around("list", start, () => rows().filter(({ key }) => key.startsWith(start)));
+      },
       async write(key, body, stamp, replacing) {
         const bytes = await collect(body);
         await around("write", key, () => {
@@ -48,11 +51,16 @@ export function newMemory(files = {}, { now = () => 0, ignoresConditionOfDelete 
     };
   }
 
+  const rows = () =>
+    [...objects.keys()]
+      .sort()
+      .map((key) => ({ key, version: objects.get(key).version, modifiedMs: objects.get(key).modifiedMs }));
+
   /** As it is now. `stretch` picks a part of the sorted objects. */
   function listing(stretch = (objects) => objects) {
-    const all = [...objects.keys()].sort().map((key) => ({ key, version: objects.get(key).version }));
-    const part = stretch(all);
-    return new Listing(part, { isStart: part[0] === all[0], isEnd: part.at(-1) === all.at(-1) });
+    const [all, part] = [rows(), stretch(rows())];
+    const isWhole = part.length === all.length;
+    return partialListing(isWhole ? [{ key: "" }, ...all, { key: "\u{10ffff}" }] : part);
   }
 
   return {
@@ -62,13 +70,18 @@ export function newMemory(files = {}, { now = () => 0, ignoresConditionOfDelete 
     text: (key) => objects.get(key)?.bytes.toString(),
     stamp: (key) => objects.get(key)?.stamp && decodeStamp(objects.get(key).stamp),
     listing,
-    /** What a target would list now. */
-    files() {
-      const page = listing();
-      return [...objects.keys()]
-        .sort()
-        .map((key) => ({ key, kind: kindOf(key), listing: page, modifiedMs: objects.get(key).modifiedMs }));
-    },
     keys: () => [...objects.keys()].sort(),
   };
+}
+
+/** The whole of a store as the command line's TARGET. A listing that fails ends with its error, as in a bucket. */
+export function targetOf(store) {
+  async function* files() {
+    try {
+      for await (const row of store.list("")) yield { ...row, folder: "", kind: kindOf(row.key), isNamed: false };
+    } catch (error) {
+      yield { key: "", folder: "", kind: "folder", isNamed: true, error };
+    }
+  }
+  return { name: "", store, files, address: (key) => key, absolutePath: (key) => `/${key}` };
 }

@@ -127,7 +127,7 @@ test("--strict refuses a loose form, but never hides a worse fault behind it", a
 test("says so where a target has no inputs, and exits 2 where there is none", async () => {
   const folder = newFolder({ "README.txt": README });
   expect(await checkIn(folder)).toMatchObject({
-    status: 0,
+    status: 1,
     stdout: "",
     stderr: ".: no inputs\n1 other file passed over\n",
   });

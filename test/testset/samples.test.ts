@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { findTests } from "../../lib/cli/test-set.ts";
 import { s3Error } from "../../lib/store/s3/errors.ts";
-import { TestSet } from "../../lib/testset/find-tests.ts";
+import { openTests } from "../../lib/testset/open-tests.ts";
+import { scan } from "../../lib/testset/scan.ts";
 import { ONE } from "../cli/samples.ts";
 import { newFolder } from "../support/folder.ts";
 import { zipOf } from "../support/zip.ts";
@@ -27,7 +28,7 @@ const PROBLEM = `\ufeff<?xml version="1.0"?><problem><judging>
 
 async function samplesOf(tests) {
   const samples = [];
-  for await (const test of tests) if (await test.isSample()) samples.push(test.name);
+  for await (const test of openTests(tests)) if (await test.isSample()) samples.push(test.name);
   return samples;
 }
 
@@ -56,9 +57,9 @@ test("problem.xml is looked for once, and may lie outside the prefix that may be
     throw s3Error({ name: "Unknown", message: "", $metadata: { httpStatusCode: 403 } }, "read", "secret");
   }
   const address = (key) => `s3://secret/${key}`;
-  const files = () => ["1.in", "sample2.in"].map((path) => ({ key: `tests/${path}`, path, kind: "input" }));
+  const files = () => ["1.in", "sample2.in"].map((path) => ({ key: `tests/${path}`, folder: "tests/", kind: "input" }));
   const target = { name: address("tests"), store: { stat }, address, absolutePath: address, files };
-  expect([await samplesOf(new TestSet([target])), asked]).toEqual([[address("tests/sample2.in")], ["problem.xml"]]);
+  expect([await samplesOf(await scan([target])), asked]).toEqual([[address("tests/sample2.in")], ["problem.xml"]]);
 });
 
 test.for([

@@ -22,8 +22,8 @@ export interface Member extends Content {
   readonly linkText?: Content;
 }
 
-export function refusedMember(reason: string, fix?: string): Member {
-  const refusal = new InputError("not-text", reason, { fix });
+export function refusedMember(reason: string): Member {
+  const refusal = new InputError("not-text", reason);
   const next = (): Promise<never> => Promise.reject(refusal);
   return { size: 0, refusal, read: () => ({ [Symbol.asyncIterator]: () => ({ next }) }) };
 }

@@ -1,10 +1,10 @@
 import { InputError } from "../../puzzle/input-error.ts";
-import { fileBehindPlaceholder } from "../../store/keys.ts";
+import { baseName, fileBehindPlaceholder } from "../../store/keys.ts";
 import type { Entry } from "../../store/store.ts";
 import { classify, type File, type PassedOver, type Test } from "../classify.ts";
 import { kindOfMember } from "../names.ts";
 import { type Archive, isRefusedMember, openArchive } from "./archive.ts";
-import { type Member, refusedMember } from "./member.ts";
+import type { Member } from "./member.ts";
 
 export interface MemberFile extends File {
   /** Its path within the zip. */
@@ -23,27 +23,22 @@ export async function testsInZip(zip: Entry, answerZips: Entry[], nameOf: (key: 
   const archive = await openArchive(zip);
   const members = membersOf(nameOf(zip.key), archive, "within");
   let files = members;
-  const unreadable: MemberFile[] = [];
-  for (const each of answerZips) {
-    const name = nameOf(each.key);
-    try {
-      files = files.concat(membersOf(name, await openArchive(each), "answers"));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      const member = refusedMember(error.message, error.fix);
-      unreadable.push({ name, key: "", path: "", kind: "answers", scope: "answers", isPlaceholder: false, member });
-    }
-  }
-  const found = classify(files.filter(({ kind }) => kind !== "hidden" && kind !== "left-out"));
-  // Answers that cannot be read agree with no test.
-  const tests = found.tests.map((test) => ({ ...test, answers: test.answers.concat(unreadable) }));
+  for (const each of answerZips) files = files.concat(membersOf(nameOf(each.key), await openAnswers(each), "answers"));
+  const { tests, passedOver } = classify(files.filter(({ kind }) => kind !== "hidden" && kind !== "left-out"));
   // A refused member makes a test set invalid. But an encrypted zip of photos is no test set.
   const inputs = new Set(tests.map(({ input }) => input));
   for (const input of inputs.size > 0 ? members : []) {
     if (isRefusedMember(input.key, input.member) && !inputs.has(input))
       tests.push({ input, answers: [], otherwise: "other" });
   }
-  return { archive, tests, passedOver: found.passedOver };
+  return { archive, tests, passedOver };
+}
+
+function openAnswers(zip: Entry): Promise<Archive> {
+  return openArchive(zip).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError("mismatch", `${baseName(zip.key)} holds no answers: ${error.message}`, { fix: error.fix });
+  });
 }
 
 function membersOf(zip: string, archive: Archive, scope: File["scope"]): MemberFile[] {

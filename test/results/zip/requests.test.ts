@@ -2,11 +2,11 @@
 import { expect, test } from "vitest";
 import { inParallel } from "../../../lib/io/parallel.ts";
 import { answer } from "../../../lib/results/answer.ts";
-import { kindOf } from "../../../lib/results/names.ts";
 import { checkTest } from "../../../lib/testset/check.ts";
-import { TestSet } from "../../../lib/testset/find-tests.ts";
+import { openTests } from "../../../lib/testset/open-tests.ts";
+import { scan } from "../../../lib/testset/scan.ts";
 import { many } from "../../cli/samples.ts";
-import { newMemory } from "../../support/memory-store.ts";
+import { newMemory, targetOf } from "../../support/memory-store.ts";
 import { zipOf } from "../../support/zip.ts";
 
 // Stored and padded members make an archive larger than all that the reader keeps in memory, at little cost.
@@ -39,10 +39,9 @@ async function measured(zips) {
     return entry && { ...entry, read };
   }
   const store = { ...plain, stat, statResult: stat };
-  const files = () => Object.keys(zips).map((key) => ({ key, path: key, kind: kindOf(key), isNamed: false }));
-  const target = { name: "", store, files, address: (key) => key, absolutePath: (key) => `/${key}` };
+  const tests = openTests(await scan([targetOf(store)]));
   const verdicts = [];
-  for await (const verdict of inParallel(new TestSet([target]), 8, (each) => checkTest(each))) verdicts.push(verdict);
+  for await (const verdict of inParallel(tests, 8, (each) => checkTest(each))) verdicts.push(verdict);
   const costs = [cost];
   cost = { requests: 0, share: 0 };
   costs.push(cost);

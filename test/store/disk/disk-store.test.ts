@@ -18,7 +18,7 @@ describe("the stored stamp", () => {
   const DIGEST = "4355a46b19d348dc2f57c046f8ef63d4538ebb936000f3c9ee954a27460dd865";
   const stampOf = (folder) => {
     const { size, mtimeMs, ctimeMs, ino } = statSync(folder.path("a.in"));
-    return `${DIGEST} format=1&solver=1&name=1fdd90b57d14342d&ending=.in&version=${size}-${mtimeMs}-${ctimeMs}-${ino}\n`;
+    return `${DIGEST} format=1&solver=2&name=1fdd90b57d14342d&ending=.in&version=${size}-${mtimeMs}-${ctimeMs}-${ino}\n`;
   };
 
   test("is written in this layout", async () => {

@@ -51,7 +51,7 @@ function combined(sources) {
 
 /** What `validate --format` exits with, without a process for each of several hundred files. */
 async function validate(bytes, format) {
-  const test = { name: "a.in", read: (work) => work({ read: () => bytesOf(bytes) }), answers: async () => [] };
+  const test = { name: "a.in", read: (work) => work({ read: () => bytesOf(bytes) }, []) };
   return { unanswered: 42, invalid: 43 }[(await checkTest(test, { strict: true, format })).status];
 }
 

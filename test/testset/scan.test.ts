@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { bytesOf } from "../../lib/io/bytes.ts";
-import { compareGivenAnswers } from "../../lib/results/given-answers.ts";
+import { verify } from "../../lib/results/given-answers.ts";
 import { isInputBelow } from "../../lib/results/names.ts";
 import { s3Error } from "../../lib/store/s3/errors.ts";
 import { BAD, LFS_POINTER, ONE, README, statuses, TWO } from "../cli/samples.ts";
@@ -34,25 +34,49 @@ describe.for([
   ["in a bucket", bucketWith, noS3],
   ["in a zip", (files) => newFolder({ "set.zip": zipOf(files) }).path("set.zip"), false],
 ])("%s", ([where, place, isSkipped]) => {
-  const rows = ROWS.filter(([, command]) => command !== "run" || where !== "in a zip");
+  // For the other commands a zip is one input, with one result.
+  const rows = ROWS.filter(([, command]) => command.startsWith("check") || where !== "in a zip");
   test.skipIf(isSkipped).for(rows)("the set %s gives its row", async ([set, command, exit, expected, words]) => {
     const target = await place(filesIn(join(SETS, set)));
     const { status, stdout, stderr } = await cli([...command.split(" "), target]);
-    const found = stdout.match(/^\w+/gm).sort().join(" ");
+    const found = (stdout.match(/^\w+/gm) ?? []).sort().join(" ");
     expect([status, found]).toEqual([Number(exit), expected]);
-    expect(stderr).toContain(words);
+    expect(stdout + stderr).toContain(words);
   });
 
   test.skipIf(isSkipped).for([
     ["two-folders", "out/test1.txt"],
     ["in1-ans1", "ans1.txt"],
-    ["inp", "Test01/fire.out"],
-    ["answers-alone", undefined],
-  ])("run on the set %s names the answers that it did not compare", async ([set, answers]) => {
+    ["inp", "fire.out"],
+    ["dat-ans", "001.ans"],
+  ])("every command finds the wrong answer in the set %s", async ([set, answers]) => {
     const target = await place(filesIn(join(SETS, set)));
-    const { status, stderr } = await cli(["run", target]);
-    const named = /^the answers in (.*) were not compared; use fire-escape check$/m.exec(stderr)?.[1];
-    expect([status, named]).toEqual([0, answers && `${target}/${answers}`]);
+    const out = newFolder().path("fire");
+    for (const args of [["run"], ["run"], ["status"], ["audit"], ["export", "--as", "legacy", "--to", out]]) {
+      const { status, stdout, stderr } = await cli([...args, target]);
+      expect([status, stdout.includes("skipped"), stderr]).toEqual([
+        1,
+        false,
+        expect.stringContaining(`${answers} says`),
+      ]);
+    }
+  });
+
+  test.skipIf(isSkipped)("a file that is named like answers, but holds a building, is an input", async () => {
+    const target = await place({ "no_way_in.txt": ONE, "no_way_out.txt": "1", "way-in.txt": ONE, "way-out.txt": TWO });
+    const { stderr } = await cli(["check", target]);
+    expect(stderr).toBe("3 inputs: 1 agrees, 2 unanswered\n");
+    expect((await cli(["run", target])).stderr).toBe(
+      where === "in a zip" ? "1 input: 1 solved\n" : "3 inputs: 3 solved\n",
+    );
+  });
+
+  test.skipIf(isSkipped)("a test that problem.xml lists and the package lacks fails --complete", async () => {
+    const { "tests/02": _input, "tests/02.a": _answers, ...files } = filesIn(join(PACKAGES, "polygon"));
+    const target = await place(files);
+    const { status, stderr } = await cli(["check", "--complete", target]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining(`${target}/tests/02: problem.xml lists this test`)]);
+    expect((await cli(["check", target])).status).toBe(0);
   });
 
   test.skipIf(isSkipped).for(["check", "run"])("%s pairs names of either Unicode spelling", async (command) => {
@@ -89,7 +113,7 @@ describe.for([
     ]);
   });
 
-  test.skipIf(isSkipped)("a hidden stand-in is named, and fails --complete", async () => {
+  test.skipIf(isSkipped)("a hidden placeholder is named, and fails --complete", async () => {
     const ignored = { ".1.in.icloud": "x", ".git/.3.in.icloud": "x", "data/invalid_input/.4.in.icloud": "x" };
     const target = await place({ ...filesIn(join(PACKAGES, "not-downloaded")), ...ignored });
     const { status, stderr } = await cli(["check", "--complete", target]);
@@ -125,7 +149,7 @@ describe("Unicode spellings", () => {
     const compareWith = (status) => {
       const error = s3Error({ name: "Unknown", message: "", $metadata: { httpStatusCode: status } }, "read", "bucket");
       const stat = async (key) => (key.startsWith("시험/") ? undefined : Promise.reject(error));
-      return compareGivenAnswers({ stat }, { outcome, answers });
+      return verify({ stat }, { outcome, answers });
     };
     expect(await compareWith(403)).toBe(outcome);
     await expect(compareWith(500)).rejects.toThrow("500");
@@ -155,7 +179,7 @@ test("run names the files that are not downloaded, and does not fail", async () 
   expect([status, stderr.match(/\S+(?=: only its hidden)/g)]).toEqual([0, ["2.in"]]);
 });
 
-test("a stand-in outside the target counts only as the answers to a test", async () => {
+test("a placeholder outside the target counts only as the answers to a test", async () => {
   const { stderr } = await check({ "1.in": ONE, ".1.ans.icloud": "", ".2.in.icloud": "" }, "1.in");
   expect(stderr.match(/\S+(?=: only its hidden)/g)).toEqual(["1.ans"]);
 });
@@ -191,8 +215,11 @@ describe("answers outside the target", () => {
     ["run", "t/In", "t/OUT/1.TXT"],
     ["run", "t/a.IN", "t/A.Ans"],
     ["status", "t/In/1.txt", "t/OUT/1.TXT"],
-  ])("are named by %s %s, which does not compare them", async ([command, target, answers]) => {
-    expect((await inFolder(newFolder(FILES), command, target)).stderr).toContain(`the answers in ${answers} were not`);
+  ])("are compared by %s %s", async ([command, target, answers]) => {
+    const folder = newFolder(FILES);
+    await inFolder(folder, "run", ".");
+    const { status, json } = await inFolder(folder, command, target);
+    expect([status, json[0].error.message]).toEqual([1, `the answer is 1, but ${answers.slice(2)} says 5`]);
   });
 
   test("are no tests, and are not passed over, when the shell names every file", async () => {
@@ -228,7 +255,7 @@ describe("a file that has answers is never passed over", () => {
     ]);
     expect(run.json[3].error.fix).toContain("git lfs pull");
     const audit = await inFolder(folder, "audit", ".");
-    expect([audit.status, audit.stderr.match(/^in\d/gm)]).toEqual([1, ["in1", "in2", "in3"]]);
+    expect([audit.status, audit.stderr.match(/^in\d/gm)]).toEqual([1, ["in1", "in2", "in3", "in4"]]);
   });
 
   test("if it or its answers are a dangling link", async () => {
@@ -301,18 +328,6 @@ describe("the account", () => {
   ])("decides --complete for %s", async ([, files, status]) => {
     expect((await check(files, ".", "--complete")).status).toBe(status);
   });
-});
-
-test("run and status name a zip's uncompared answers, also once its result is current", async () => {
-  const folder = newFolder({ "s.zip": zipOf({ "in/1.txt": ONE, "out/1.txt": "7" }) });
-  for (const command of ["run", "run", "status"]) {
-    expect((await inFolder(folder, command, ".")).stderr).toContain("the answers in s.zip/out/1.txt were not compared");
-  }
-});
-
-test("run does not take an input that it has solved for the answers to another", async () => {
-  const { stderr } = await inFolder(newFolder({ "way-in.txt": ONE, "way-out.txt": TWO }), "run", ".");
-  expect(stderr).toBe("2 inputs: 2 solved\n");
 });
 
 test("check names run --force only for answers that it would replace", async () => {

@@ -1,25 +1,18 @@
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { classify } from "../../lib/results/classify.ts";
 import { kindOf } from "../../lib/results/names.ts";
-import { sortFiles } from "../../lib/testset/sorting.ts";
-import { UncomparedAnswers } from "../../lib/testset/uncompared.ts";
 
-/** The answers of each test by its name, and the files that the account names. */
+/** The answers of each test by its name, and the files that are passed over by name. */
 function sorted(names) {
-  const files = names.map((name) => ({ name, absolutePath: `/set/${name}`, scope: "within", kind: kindOf(name) }));
-  const passedOver = [];
-  const pairs = sortFiles(files, passedOver).map(({ input, answers }) => [input.name, answers.map(({ name }) => name)]);
-  return { tests: Object.fromEntries(pairs), named: passedOver.filter(({ reason }) => reason).map(({ name }) => name) };
+  const { tests, passedOver } = classify(
+    names.map((name) => ({ name, path: `/set/${name}`, scope: "within", kind: kindOf(name) })),
+  );
+  const inputs = tests.filter(({ otherwise }) => otherwise !== "answers");
+  return {
+    tests: Object.fromEntries(inputs.map(({ input, answers }) => [input.name, answers.map(({ name }) => name)])),
+    named: passedOver.filter(({ reason }) => reason).map(({ file }) => file.name),
+  };
 }
-
-/** What `run` says about a folder with these names. */
-function noticeOf(keys, command = "run") {
-  const target = { isLocal: true, address: (key) => key, absolutePath: (key) => `/set/${key}` };
-  const uncompared = new UncomparedAnswers(command);
-  for (const key of keys) uncompared.addFile(target, { key, path: key, kind: kindOf(key), isNamed: false });
-  return uncompared.notice();
-}
-
-const noticeFor = (names) => `the answers in ${names} were not compared; use fire-escape check`;
 
 test.for([
   "1.in 1.out 1.ans 1.output 1.sol",
@@ -57,14 +50,14 @@ test.for([
   "test01 test01.a",
   "fire.in01 fire.out01",
   "a.txt a.txt.out a.txt.ans",
-])("%s are an input and its answers, and run names those that it does not compare", async (names) => {
+  "001.dat 001.ans 001.out",
+  "input.txt expected.txt expected_output.txt",
+  "1.in 1.expected",
+  "input/1.txt expected/1.txt",
+  "set.zip SET.OUT.ZIP",
+])("%s are an input and its answers", (names) => {
   const [input, ...answers] = names.split(" ");
   expect(sorted([input, ...answers])).toEqual({ tests: { [input]: answers }, named: [] });
-  const compared = ["1.out", "1.ans", "a.txt.out", "a.txt.ans", "in/1.out"];
-  for (const name of answers) {
-    const isCompared = compared.includes(name) && kindOf(input) === "input";
-    expect(await noticeOf([input, name])).toBe(isCompared ? undefined : noticeFor(name));
-  }
 });
 
 test.for([
@@ -76,6 +69,10 @@ test.for([
   ["a.in A.in a.out", { "a.in": ["a.out"], "A.in": [] }],
   ["in.txt out.txt input.txt output.txt", { "in.txt": ["out.txt"], "input.txt": ["output.txt"] }],
   ["1.inp fire.in.2 02", { "1.inp": [], "fire.in.2": [] }],
+  ["1.dat 1.in 1.ans 2.dat", { "1.in": ["1.ans"] }],
+  ["main main.dat main.out", { "main.dat": ["main.out"] }],
+  ["1.in 1.inp 1.out", { "1.in": ["1.out"], "1.inp": [] }],
+  ["in/a.zip out/a.zip", { "in/a.zip": [], "out/a.zip": [] }],
   ["1 1.in 1.out 2 2.cpp", { "1.in": ["1.out"] }],
 ])("%s are no pairs beyond those expected", ([names, tests]) => {
   expect(sorted(names.split(" "))).toEqual({ tests, named: [] });
@@ -104,29 +101,4 @@ test("answers without an input, and archives that stay shut, are named", () => {
     "b.out.zip",
   ];
   expect(sorted(["in/1.in", "main", "notes.md", "1.err", ...named])).toEqual({ tests: { "in/1.in": [] }, named });
-});
-
-test.for([
-  "1.in 1.out 1.ans 2.in 2.err 3.ans main main.out output.txt",
-  "way-in.in way-in.out way-out.in way-out.out",
-  "in/1.in in/1.out out/1.in out/1.out set.zip set.out.zip",
-])("run says nothing about %s", async (names) => {
-  expect(await noticeOf(names.split(" "))).toBeUndefined();
-});
-
-test("status names N.ans, but leaves N.out to the outcome of its input", async () => {
-  expect(await noticeOf(["1.ans", "1.in", "1.out"], "status")).toBe(noticeFor("1.ans"));
-});
-
-describe("in a set that is larger than the names that run keeps", () => {
-  const numbered = (pattern) => Array.from({ length: 11_000 }, (_, number) => pattern.replace("#", number));
-
-  test("answers far from their inputs are found, and three are named", async () => {
-    const keys = ["in/#.txt", "in/#.txt.out", "out/#.txt"].flatMap(numbered);
-    expect(await noticeOf(keys)).toBe(noticeFor("out/0.txt, out/1.txt, out/2.txt and more"));
-  });
-
-  test("one pair of another layout is found at the end", async () => {
-    expect(await noticeOf([...numbered("#.in"), "z/input.txt", "z/output.txt"])).toBe(noticeFor("z/output.txt"));
-  });
 });
