@@ -1,4 +1,5 @@
-import { appendFileSync, existsSync, renameSync, symlinkSync } from "node:fs";
+import { appendFileSync, existsSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, start } from "../support/cli.ts";
 import { newFolder } from "../support/folder.ts";
@@ -109,6 +110,34 @@ test("follows links as a single run does, and so never out to the folders above"
   await until(() => ["real/x/a.out", "other/b.out", "real/c.out"].every((name) => folder.text(name) === "2\n"));
   child.kill("SIGINT");
   expect(Object.keys(statuses(await done))).toEqual(["link/c.in", "link/out/b.in", "link/x/a.in"]);
+});
+
+test("follows a TARGET that is replaced, and a link that is pointed elsewhere", async () => {
+  const folder = newFolder({ "t/a.in": ONE, "old/a.in": ONE, "new/a.in": TWO });
+  symlinkSync("old", folder.path("link"));
+  await watching(folder, "t", "link");
+  for (const name of ["t", "link"]) rmSync(folder.path(name), { recursive: true });
+  folder.put("t/a.in", TWO);
+  symlinkSync("new", folder.path("link"));
+  await until(() => folder.text("t/a.out") === "2\n" && folder.text("new/a.out") === "2\n");
+});
+
+test("restores a deleted result, and lets a.in.gz take over once a.in is gone", async () => {
+  const folder = newFolder({ "a.in": ONE });
+  const { output } = await watching(folder, ".");
+  folder.remove("a.out");
+  await until(() => folder.text("a.out") === "1\n");
+  folder.put("a.in.gz", gzipSync(TWO));
+  await until(() => output.stdout.includes("name-taken"));
+  folder.remove("a.in");
+  await until(() => folder.text("a.out") === "2\n");
+});
+
+test("with --prune, removes the result of a named file that is deleted", async () => {
+  const folder = newFolder({ "a.in": ONE });
+  await watching(folder, "a.in", "--prune");
+  folder.remove("a.in");
+  await until(() => folder.keys().length === 0);
 });
 
 test.runIf(existsSync("/dev/full"))("ends if it cannot print its first outcomes", async () => {
