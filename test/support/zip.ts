@@ -18,7 +18,8 @@ function numbers(widths, ...values) {
 
 /**
  * `members` is `{ name: content }`, or a list of `[name, content, options]` whose names may be bytes.
- * Options, for one member or for all: `method` (8 unless given), `flags`, `extra`, `zip64`, a Unix `mode`, and a false `size`.
+ * Options, for one member or for all: `method` (8 unless given), `flags`, `extra`, `zip64`, a Unix `mode`, a false `size`,
+ * and `madeBy` (MS-DOS unless given).
  */
 export function zipOf(members, common = {}) {
   const [body, directory] = [[], []];
@@ -26,6 +27,7 @@ export function zipOf(members, common = {}) {
   for (const [path, content, own] of Array.isArray(members) ? members : Object.entries(members)) {
     const [name, data] = [Buffer.from(path), Buffer.from(content)];
     const { method = 8, flags = 0, extra = Buffer.of(), zip64, mode = 0, size = data.length } = { ...common, ...own };
+    const { madeBy = 45 } = { ...common, ...own };
     const packed = method === 8 ? deflateRawSync(data) : data;
     const fields = zip64 ? numbers("22888", 1, 24, size, packed.length, offset) : extra;
     const facts = numbers("444", crc32(data), zip64 ? IN_ZIP64 : packed.length, zip64 ? IN_ZIP64 : size);
@@ -37,7 +39,7 @@ export function zipOf(members, common = {}) {
     const descriptor = flags & FLAGS.descriptor ? [numbers("4", 0x08074b50), facts] : [];
     const local = [numbers("4", 0x04034b50), ...header(descriptor[0] ? Buffer.alloc(12) : facts), name, fields];
     const place = numbers("22244", 0, 0, 0, mode * 2 ** 16, zip64 ? IN_ZIP64 : offset);
-    directory.push(Buffer.concat([numbers("42", 0x02014b50, 45), ...header(facts), place, name, fields]));
+    directory.push(Buffer.concat([numbers("42", 0x02014b50, madeBy), ...header(facts), place, name, fields]));
     body.push(Buffer.concat([...local, packed, ...descriptor]));
     offset += body.at(-1).length;
   }
@@ -63,4 +65,9 @@ export async function unzipped(bytes) {
     members[entry.fileName] = content.toString();
   }
   return members;
+}
+
+/** Info-ZIP's field that gives the UTF-8 form of a name. */
+export function unicodePath(raw, name) {
+  return Buffer.concat([numbers("2214", 0x7075, 5 + Buffer.byteLength(name), 1, crc32(raw)), Buffer.from(name)]);
 }

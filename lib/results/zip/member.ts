@@ -8,6 +8,8 @@ import { CorruptArchive, InputError } from "../../puzzle/input-error.ts";
 import { throwIfStopped } from "../../store/errors.ts";
 import type { Content } from "../../store/store.ts";
 import type { BlockReader } from "./block-reader.ts";
+import { rawAnswersName } from "./member-names.ts";
+import type { RawName } from "./pack.ts";
 
 export const [STORED, DEFLATED] = [0, 8];
 const CHUNK_BYTES = 2 ** 17;
@@ -20,6 +22,8 @@ export interface Member extends Content {
   readonly refusal?: InputError;
   /** For a link, which is refused: the path that it holds. */
   readonly linkText?: Content;
+  /** The name for its answers, if its own is not plain ASCII. */
+  readonly rawAnswersName?: RawName | undefined;
 }
 
 export function refusedMember(reason: string): Member {
@@ -35,6 +39,7 @@ export class ReadableMember implements Member {
   /** Where its local header starts. */
   readonly start: number;
   readonly packedSize: number;
+  readonly rawAnswersName: RawName | undefined;
   /** If false, it is read with requests of its own. */
   usesBlocks: boolean;
   readonly #method: number;
@@ -46,6 +51,7 @@ export class ReadableMember implements Member {
     this.size = entry.uncompressedSize;
     this.start = entry.relativeOffsetOfLocalHeader;
     this.packedSize = entry.compressedSize;
+    this.rawAnswersName = rawAnswersName(entry);
     this.usesBlocks = this.isSmall;
     this.#method = entry.compressionMethod;
     this.#checksum = entry.crc32;

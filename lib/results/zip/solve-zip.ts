@@ -11,7 +11,7 @@ import { unlessSkipped } from "../not-test-data.ts";
 import { detailsOf } from "../outcome.ts";
 import { holdDistantAnswers } from "./distant-answers.ts";
 import { refusedMember } from "./member.ts";
-import { pack } from "./pack.ts";
+import { pack, type RawName } from "./pack.ts";
 import { testsInZip } from "./tests.ts";
 
 // Every member is checked before anything is written. Answers beyond this much are not kept, but solved again.
@@ -33,7 +33,7 @@ export async function solveZip({
   budget.expect(tests.reduce((sum, { input }) => sum + input.member.size, 0));
   await holdDistantAnswers(tests);
 
-  const results = new Map<string, Buffer | Bytes>();
+  const results = new Map<string, [string | RawName, Buffer | Bytes]>();
   const errors: ErrorDetails[] = [];
   // A message is built from many small strings. The clone holds it in one, in a third of the memory.
   const addError = (error: InputError, member: string) => errors.push(structuredClone({ ...detailsOf(error), member }));
@@ -60,7 +60,7 @@ export async function solveZip({
           throw new InputError("not-text", `another member also needs the name ${resultName}`);
         if (Buffer.byteLength(resultName) > MAX_NAME_BYTES) throw new InputError("too-large", NAME_TOO_LONG);
         const bytes = kept.bytes();
-        results.set(resultName, bytes ?? new AnswerStream(member));
+        results.set(resultName, [member.rawAnswersName ?? resultName, bytes ?? new AnswerStream(member)]);
         room -= bytes?.length ?? 0;
       }
       if (solved.mismatch) addError(solved.mismatch, key);
@@ -74,6 +74,6 @@ export async function solveZip({
 
   if (errors.length > 0) return refusalOf(zip.key, errors);
   if (theirAnswers || results.size === 0) return hasCompared ? { status: "agrees", cases } : { status: "skipped" };
-  await writeAnswers(pack(results));
+  await writeAnswers(pack(results.values()));
   return { status: "solved", cases };
 }

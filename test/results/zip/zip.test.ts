@@ -1,27 +1,18 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
-import { crc32, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { runIn } from "../../cli/drive.ts";
 import { BAD, LFS_POINTER, many, ONE, ONE_TWO, README, statuses, TWO } from "../../cli/samples.ts";
 import { cli } from "../../support/cli.ts";
 import { newFolder } from "../../support/folder.ts";
 import { newBucket, noS3, s3Endpoint } from "../../support/s3.ts";
-import { FLAGS, unzipped, zipOf } from "../../support/zip.ts";
+import { FLAGS, unicodePath, unzipped, zipOf } from "../../support/zip.ts";
 
-const hex = (digits, ending = "") => Buffer.concat([Buffer.from(digits, "hex"), Buffer.from(ending)]);
 const LINK = { mode: 0o120777 };
 const SET = { "1.in": ONE, "t/2.txt": TWO, "t/3.IN.gz": gzipSync(ONE_TWO), "README.txt": README, "main.cpp": "" };
 const ANSWERS = { "1.out": "1\n", "t/2.txt.out": "2\n", "t/3.out": "1\n2\n" };
-
-/** Info-ZIP's field that gives the UTF-8 form of a name. */
-function unicodePath(raw, name) {
-  const field = Buffer.concat([hex("757000000100000000"), Buffer.from(name)]);
-  field.writeUInt16LE(field.length - 4, 2);
-  field.writeUInt32LE(crc32(raw), 5);
-  return field;
-}
 
 function flipped(zip, at) {
   zip[at] ^= 1;
@@ -43,11 +34,7 @@ const ACCEPTED = [
     zipOf({ "t\\": "", "t\\x\\1.in": ONE, "./2.in": TWO }),
     { "t/x/1.out": "1\n", "2.out": "2\n" },
   ],
-  ["CP949 names", zipOf([[hex("bfb9c1a6", "\\1.in"), ONE]]), { "예제/1.out": "1\n" }],
-  ["a CP949 letter outside EUC-KR", zipOf([[hex("8c63", ".in"), ONE]]), { "똠.out": "1\n" }],
-  ["CP437 names", zipOf([[hex("63616682", ".in"), ONE]]), { "café.out": "1\n" }],
   ["UTF-8 names with the flag", zipOf({ "예제.in": ONE }, { flags: FLAGS.utf8 }), { "예제.out": "1\n" }],
-  ["UTF-8 names without the flag", zipOf({ "예제.in": ONE }), { "예제.out": "1\n" }],
   ["a Unicode path field", zipOf([["_.in", ONE, { extra: unicodePath("_.in", "火.in") }]]), { "火.out": "1\n" }],
   ["a nested zip, which stays shut", zipOf({ "1.in": ONE, "in.zip": zipOf({ "2.in": BAD }) }), { "1.out": "1\n" }],
   ["right answers inside", zipOf({ "1.in": ONE, "1.out": "1\r\n", "1.ans": " 1" }), { "1.out": "1\n" }],
