@@ -191,7 +191,7 @@ program
   .option("--name <title>", "the problem's title", oneLine, "Fire Escape")
   .option("--author <name>", "may be repeated", (name, earlier?: string[]) => appended(oneLine(name), earlier))
   .addOption(new Option("--license <license>", "most need --author").choices(LICENSES))
-  .option("--force", "replace an earlier package")
+  .option("--force", "replace an earlier package; in a folder, files that you added stay")
   .addOption(includeOption())
   .action(loading(async () => (await import("./commands/export.ts")).exportPackage));
 

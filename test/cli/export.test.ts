@@ -1,6 +1,6 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { DEFAULT_LIMITS } from "../../lib/tools/default-limits.ts";
 import { cli } from "../support/cli.ts";
@@ -98,7 +98,7 @@ test("a test under a folder named secret is no sample, and the totals name those
   expect(inside.stderr).toContain("all tests are secret");
 });
 
-test("the package for DOMjudge has a statement and a time limit, which no other version replaces", async () => {
+test("the package for DOMjudge has a statement and a time limit, which another version removes unless they were edited", async () => {
   const folder = newFolder({ "t/a.in": ONE, "t/sample.in": TWO });
   await exportIn(folder, "fire", "--as", "domjudge");
   const files = below(folder, "fire/");
@@ -111,9 +111,10 @@ test("the package for DOMjudge has a statement and a time limit, which no other 
   expect(html).not.toMatch(/[\\$%{}]/);
   expect(sample).toContain(`<pre>${TWO}</pre>`);
 
+  folder.put("fire/problem.html", "mine");
   const legacy = await exportIn(folder, "fire", "--force", "--time-limit", "2");
   expect(legacy.stderr).toMatch(/--time-limit is ignored.*problem.html was kept/s);
-  expect(below(folder, "fire/")).toEqual(files);
+  expect([folder.text("fire/problem.html"), folder.text("fire/domjudge-problem.ini")]).toEqual(["mine", undefined]);
   await exportIn(folder, "fire", "--force", "--as", "domjudge", "--time-limit", "2.5");
   expect(folder.text("fire/domjudge-problem.ini")).toBe("timelimit = 2.5\n");
 });
@@ -185,4 +186,110 @@ test.for([
   const folder = newFolder(files);
   expect(await exportIn(folder, to, "--force")).toMatchObject({ status: 2, stderr: expect.stringContaining(words) });
   expect(folder.keys()).toEqual(Object.keys(files).sort());
+});
+
+describe("--force on a package", () => {
+  const keptIn = ({ stderr }) => [...stderr.matchAll(/fire\/(.*) was kept/g)].map(([, name]) => name);
+  const secretIn = (folder) => readdirSync(folder.path("fire/data/secret"));
+  const uuidOf = (settings) => parse(settings).uuid;
+
+  /** A package of a.in and b.in, from a set that has since lost b.in. */
+  async function outdatedPackage() {
+    const folder = newFolder({ "t/a.in": ONE, "t/b.in": TWO });
+    await exportIn(folder, "fire");
+    folder.remove("t/b.in");
+    return folder;
+  }
+
+  test("keeps added and edited files, and names those under data/ each time", async () => {
+    const folder = await outdatedPackage();
+    const mine = [
+      "data/secret/02-b.ans",
+      "data/secret/02-b.in",
+      "data/secret/group/jury.in",
+      "problem_statement/figure.png",
+      "submissions/accepted/jury.java",
+    ];
+    for (const name of [...mine, "submissions/accepted/solution.py"]) folder.put(`fire/${name}`, "mine");
+    for (const version of ["legacy", "2025-09"]) {
+      const result = await exportIn(folder, "fire", "--force", "--as", version);
+      expect([result.status, keptIn(result)]).toEqual([0, mine.slice(0, 3)]);
+      const files = below(folder, "fire/");
+      expect(Object.keys(files).filter((name) => files[name] === "mine")).toEqual(mine);
+    }
+    expect(readdirSync(folder.path("fire/problem_statement"))).toEqual(["figure.png"]);
+  });
+
+  test("gives what a new export gives, with the old uuid, also after a checkout with CRLF", async () => {
+    const folder = await outdatedPackage();
+    const uuid = uuidOf(folder.text("fire/problem.yaml"));
+    for (const [name, text] of Object.entries(below(folder, "fire/"))) {
+      folder.put(`fire/${name}`, text.replaceAll("\n", "\r\n"));
+    }
+    expect(keptIn(await exportIn(folder, "fire", "--force", "--as", "2025-09"))).toEqual([]);
+    await exportIn(folder, "fresh", "--as", "2025-09");
+    const fresh = below(folder, "fresh/");
+    const settings = fresh["problem.yaml"];
+    expect(uuidOf(settings)).not.toBe(uuid);
+    expect(below(folder, "fire/")).toEqual({ ...fresh, "problem.yaml": settings.replace(uuidOf(settings), uuid) });
+  });
+
+  test.for(["uuid: UUID", '\ufeffuuid: "UUID" # ours\r\n', "---\n{ name: x, 'uuid': UUID }"])(
+    "without a record removes nothing, and keeps the uuid of %j",
+    async (settings) => {
+      const folder = await outdatedPackage();
+      const uuid = "8ee7605a-1234-4bd1-9a3c-0123456789ab";
+      folder.put("fire/problem.yaml", settings.replace("UUID", uuid));
+      const result = await exportIn(folder, "fire", "--force");
+      expect(keptIn(result)).toEqual(["data/secret/02-b.ans", "data/secret/02-b.in"]);
+      expect([secretIn(folder).length, uuidOf(folder.text("fire/problem.yaml"))]).toEqual([4, uuid]);
+    },
+  );
+
+  test("in a zip keeps the uuid, and replaces a file that is no zip", async () => {
+    const folder = newFolder({ "t/a.in": ONE, "fire.zip": "broken" });
+    const exported = async () => {
+      expect((await exportIn(folder, "fire.zip", "--force")).status).toBe(0);
+      return unzipped(folder.bytes("fire.zip"));
+    };
+    const first = await exported();
+    folder.put("t/b.in", TWO);
+    const second = await exported();
+    expect([second["data/secret/02-b.in"], uuidOf(second["problem.yaml"])]).toEqual([
+      TWO,
+      uuidOf(first["problem.yaml"]),
+    ]);
+  });
+
+  test("touches nothing outside it, whatever its record and its links say", async () => {
+    const folder = await outdatedPackage();
+    const settings = folder.text("fire/problem.yaml");
+    const [, checksum] = /# (\w+) data.secret.02-b.in/.exec(settings);
+    const paths = ["../out/x.in", "data/../../out/x.in", folder.path("out/x.in"), "data/linked/x.in"];
+    folder.put("out/x.in", TWO);
+    folder.put("fire/problem.yaml", settings + paths.map((path) => `# ${checksum} ${path}\n`).join(""));
+    symlinkSync("../../out", folder.path("fire/data/linked"));
+    for (const name of ["01-a.in", "02-b.in"]) {
+      folder.remove(`fire/data/secret/${name}`);
+      symlinkSync("../../../out/x.in", folder.path(`fire/data/secret/${name}`));
+    }
+    expect(keptIn(await exportIn(folder, "fire", "--force"))).toEqual(["data/linked", "data/secret/02-b.in"]);
+    expect([folder.text("out/x.in"), folder.text("fire/data/secret/01-a.in")]).toEqual([TWO, ONE]);
+    expect(readlinkSync(folder.path("fire/data/secret/02-b.in"))).toBe("../../../out/x.in");
+  });
+
+  test.for([
+    ["data/secret", "a link to a folder", (folder, path) => symlinkSync(folder.path("out"), folder.path(path))],
+    ["submissions/accepted", "a file", (folder, path) => folder.put(path, "mine")],
+    ["input_validators/validator.cpp", "a folder", (folder, path) => folder.put(`${path}/main.cpp`, "mine")],
+  ])("changes nothing if %s is %s", async ([name, , make]) => {
+    const folder = await outdatedPackage();
+    folder.put("out/01-a.in", "mine");
+    rmSync(folder.path(`fire/${name}`), { recursive: true });
+    make(folder, `fire/${name}`);
+    const before = below(folder, "");
+    const refusal = { status: 2, stderr: expect.stringContaining(`fire/${name} is in the way`) };
+    expect(await exportIn(folder, "fire", "--force")).toMatchObject(refusal);
+    expect(below(folder, "")).toEqual(before);
+  });
 });

@@ -178,15 +178,30 @@ describe("a command that is ended", () => {
 
   test("by kill -9 between two renames leaves half a package, which the next export replaces", async () => {
     const killer = `const fs = require("node:fs"), { renameSync } = fs;
-      fs.renameSync = (from, to) => to.endsWith("/fire/data") ? process.kill(process.pid, 9) : renameSync(from, to);
+      fs.renameSync = (from, to) => to.includes("/fire/sub") && from.includes("/new/") ? process.kill(process.pid, 9) : renameSync(from, to);
       require("node:module").syncBuiltinESMExports();`;
-    const folder = newFolder({ "a.in": TWO, "fire/problem.yaml": "", "fire/data/old.in": "", "killer.cjs": killer });
-    await shell(folder, 'exec "$0" --require ./killer.cjs "$1" export a.in --as legacy --to fire --force');
-    expect(folder.keys()).toContain("fire/submissions/accepted/solution.cpp");
+    const folder = newFolder({ "old.in": ONE, "half.in": ONE, "a.in": TWO, "killer.cjs": killer });
+    await run(folder, "export old.in --as legacy --to fire");
+    const [uuid] = /^uuid.*/m.exec(folder.text("fire/problem.yaml"));
+    await shell(folder, 'exec "$0" --require ./killer.cjs "$1" export half.in --as legacy --to fire --force');
+    expect(folder.keys()).toContain("fire/data/secret/01-half.in");
     expect(folder.keys()).not.toContain("fire/problem.yaml");
     expect((await run(folder, "export a.in --as legacy --to fire")).status).toBe(0);
+    expect(readdirSync(folder.path("fire/data/secret"))).toEqual(["01-a.ans", "01-a.in"]);
     expect([folder.text("fire/data/secret/01-a.in"), hiddenIn(folder, "fire")]).toEqual([TWO, []]);
+    expect(folder.text("fire/problem.yaml")).toContain(uuid);
   });
+});
+
+test("export puts the earlier package back if a file cannot be moved", async () => {
+  const failing = `const fs = require("node:fs"), { renameSync } = fs;
+    fs.renameSync = (from, to) => renameSync(from, from.endsWith("/new/problem.yaml") ? "absent/x" : to);
+    require("node:module").syncBuiltinESMExports();`;
+  const folder = newFolder({ "old.in": ONE, "a.in": TWO, "failing.cjs": failing });
+  await run(folder, "export old.in --as legacy --to fire");
+  const before = contentsOf(folder);
+  const script = '"$0" --require ./failing.cjs "$1" export a.in --as legacy --to fire --force';
+  expect([(await shell(folder, script)).status, contentsOf(folder)]).toEqual([3, before]);
 });
 
 test("export does not replace a package that appeared during its work", async () => {

@@ -1,5 +1,5 @@
-import { readdirSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { lstatSync, readdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { counted, grouped } from "../../io/numbers.ts";
 import { isFile, isFolder, isTaken, realPath } from "../../io/paths.ts";
 import { printable, quote } from "../../io/quoting.ts";
@@ -8,7 +8,7 @@ import { TEMPORARY_PREFIX, TemporaryOutput } from "../../io/whole-files.ts";
 import type { Format } from "../../puzzle/formats.ts";
 import { isArchive } from "../../results/names.ts";
 import { DEFAULT_LIMITS } from "../../tools/default-limits.ts";
-import { exchangePackage, UNFINISHED_MARK, writeZip } from "../../tools/export/destination.ts";
+import { exchangePackage, settingsAt, UNFINISHED_MARK, writeZip } from "../../tools/export/destination.ts";
 import { type AddedTest, PackageBuilder } from "../../tools/export/package-builder.ts";
 import {
   DOMJUDGE_ENTRIES,
@@ -16,6 +16,7 @@ import {
   type PackageVersion,
   packageEntries,
 } from "../../tools/export/package-files.ts";
+import { filesIn, SETTINGS, unchangedFiles } from "../../tools/export/record.ts";
 import { Exit, UsageError } from "../exit.ts";
 import { interruptionSignal } from "../interruption.ts";
 import { checkLocal, OutputGuard } from "../output-guard.ts";
@@ -56,15 +57,20 @@ export async function exportPackage(args: string[], options: ExportOptions): Pro
       printError("nothing written");
       return Math.max(status, Exit.badInput);
     }
-    builder.finish(settings, format);
+    const earlier = await settingsAt(output.target);
+    await builder.finish(settings, format, earlier);
+    const present = isZip ? [] : filesIn(output.target, packageEntries("domjudge"));
+    const outdated = await unchangedFiles(output.target, present, earlier);
+    const built = filesIn(folder);
+    signal.throwIfAborted();
     if (isZip) await writeZip(folder, output.path, signal);
     // Another export may have filled the folder in the meantime.
-    else guardFolder(to, force, entries);
-    if (!isZip && isFolder(output.target)) exchangePackage(output, entries);
+    else guardFolder(to, force, entries, built);
+    if (!isZip && isFolder(output.target)) exchangePackage(output, outdated, earlier);
     else output.publish({ replace: force || !isZip });
     printTotals(to, builder, format);
     if (version === "2025-09") printError('for DOMjudge, use --as domjudge: it would accept "impossible" here');
-    if (!isZip && version !== "domjudge") printKeptForDomjudge(to);
+    printKept(to, present, new Set([...outdated, ...built]));
     return Exit.ok;
   } catch (error) {
     return fail(error);
@@ -94,14 +100,14 @@ function guardZip(to: string, force: boolean): OutputGuard {
   return guard;
 }
 
-function guardFolder(to: string, force: boolean, entries: string[]): OutputGuard {
+function guardFolder(to: string, force: boolean, entries: string[], built: string[] = []): OutputGuard {
   const target = realPath(to);
   if (isTaken(target) && !isFolder(target)) throw new UsageError(`${to} is in the way: it is not a folder`);
   const names = isFolder(target) ? readdirSync(target) : [];
   if (!names.includes(UNFINISHED_MARK)) {
     // Without problem.yaml, a folder such as `submissions` may well hold the work of a class.
     const entry = entries.find((entry) => isTaken(join(target, entry)));
-    if (entry && !names.includes("problem.yaml")) {
+    if (entry && !names.includes(SETTINGS)) {
       throw new UsageError(`${join(to, entry)} is in the way, and is no part of a package; choose another --to`);
     }
     // This export builds its package in a temporary folder here, and so may another.
@@ -109,9 +115,19 @@ function guardFolder(to: string, force: boolean, entries: string[]): OutputGuard
       throw new UsageError(`${to} is not empty; --force replaces the package there`);
     }
   }
+  for (const name of built) refuseObstacle(to, name, "file");
   const guard = new OutputGuard([2]);
   for (const entry of entries) guard.claim("--to", `${to}/${entry}`);
   return guard;
+}
+
+/** A link to a folder is no folder here: files outside the package would be replaced through it. */
+function refuseObstacle(to: string, name: string, kind: "file" | "folder"): void {
+  if (dirname(name) !== ".") refuseObstacle(to, dirname(name), "folder");
+  const stats = lstatSync(join(to, name), { throwIfNoEntry: false });
+  if (stats && stats.isDirectory() !== (kind === "folder")) {
+    throw new UsageError(`${join(to, name)} is in the way: the package needs a plain ${kind} there; move it`);
+  }
 }
 
 function printTotals(to: string, { tests, caught }: PackageBuilder, format: Format): void {
@@ -125,9 +141,10 @@ function printTotals(to: string, { tests, caught }: PackageBuilder, format: Form
     printError(`rename ${quote(name)} for a judge: a package's name holds only a-z and 0-9`);
 }
 
-function printKeptForDomjudge(to: string): void {
-  for (const path of DOMJUDGE_ENTRIES.map((entry) => join(to, entry)).filter(isTaken)) {
-    printError(`${printable(path)} was kept, and may be out of date; --as domjudge replaces it`);
+function printKept(to: string, present: string[], exported: Set<string>): void {
+  for (const name of present.filter((name) => name.startsWith("data/") || DOMJUDGE_ENTRIES.includes(name))) {
+    if (!exported.has(name))
+      printError(`${printable(join(to, name))} was kept: it is not from this export, but a judge will use it`);
   }
 }
 

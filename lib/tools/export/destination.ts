@@ -1,46 +1,78 @@
-import { createReadStream, createWriteStream, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join, sep } from "node:path";
+import {
+  createReadStream,
+  createWriteStream,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { Bytes } from "../../io/bytes.ts";
-import { isTaken } from "../../io/paths.ts";
+import { type Bytes, collect } from "../../io/bytes.ts";
+import { isFile, isTaken } from "../../io/paths.ts";
 import { renameWhenFree, type TemporaryOutput } from "../../io/whole-files.ts";
+import { InputError } from "../../puzzle/input-error.ts";
+import { openArchive } from "../../results/zip/archive.ts";
 import { pack } from "../../results/zip/pack.ts";
+import { fileEntry } from "../../store/disk/entry.ts";
+import { filesIn, SETTINGS } from "./record.ts";
 
-/** This file lies in a folder while its package is exchanged, so that half a package is known to be ours after a kill. */
+/**
+ * This file lies in a folder while its package is exchanged, so that half a package is known to be ours after a kill.
+ * It holds the problem.yaml of both packages, for their records and the uuid.
+ */
 export const UNFINISHED_MARK = ".fire-escape-unfinished";
+
+/** The text of problem.yaml in the folder or the zip at `path`. It is empty if there is no package. */
+export async function settingsAt(path: string): Promise<string> {
+  if (!isFile(path)) {
+    const files = [SETTINGS, UNFINISHED_MARK].map((name) => join(path, name)).filter(isFile);
+    return files.map((file) => readFileSync(file, "utf8")).join("\n");
+  }
+  try {
+    const member = (await openArchive(fileEntry(path, statSync(path), undefined))).get(SETTINGS);
+    return member ? (await collect(member.read(), 2 ** 16)).toString() : "";
+  } catch (error) {
+    if (error instanceof InputError) return "";
+    throw error;
+  }
+}
 
 /** `folder` holds the package that was built. */
 export async function writeZip(folder: string, path: string, signal: AbortSignal): Promise<void> {
-  await pipeline(pack(filesIn(folder)), createWriteStream(path), { signal });
+  function* members(): Generator<[string, Bytes]> {
+    for (const name of filesIn(folder)) yield [name, createReadStream(join(folder, name))];
+  }
+  await pipeline(pack(members()), createWriteStream(path), { signal });
 }
 
 /**
- * Moves a package into a folder that exists, where other files stay. problem.yaml leaves first and comes last, so no
- * judge accepts a mix of two packages.
+ * Moves a package's files into a folder that exists, and removes `outdated` from there. problem.yaml leaves first and
+ * comes last, so no judge accepts a mix of two packages.
  */
-export function exchangePackage({ path, target, folder }: TemporaryOutput, entries: string[]): void {
-  const [earlier, built] = [entries.filter((entry) => isTaken(join(target, entry))), readdirSync(path)];
+export function exchangePackage({ path, target, folder }: TemporaryOutput, outdated: string[], settings: string): void {
+  const built = [...filesIn(path).filter((name) => name !== SETTINGS), SETTINGS];
   const wasFinished = !isTaken(join(target, UNFINISHED_MARK));
-  const movesOf = (present: string[], from: string, to: string): [string, string][] =>
-    entries.filter((entry) => present.includes(entry)).map((entry) => [join(from, entry), join(to, entry)]);
-  writeFileSync(join(target, UNFINISHED_MARK), "");
+  writeFileSync(join(target, UNFINISHED_MARK), `${readFileSync(join(path, SETTINGS))}${settings}`);
   const undo: [string, string][] = [];
+  const move = (name: string, from: string, to: string): void => {
+    mkdirSync(dirname(join(to, name)), { recursive: true });
+    renameWhenFree(join(from, name), join(to, name));
+    undo.push([join(to, name), join(from, name)]);
+  };
   try {
-    for (const [from, to] of [...movesOf(earlier, target, folder), ...movesOf(built, path, target).reverse()]) {
-      renameWhenFree(from, to);
-      undo.unshift([to, from]);
-    }
+    for (const name of [SETTINGS, ...outdated, ...built]) if (isTaken(join(target, name))) move(name, target, folder);
+    for (const name of built) move(name, path, target);
   } catch (error) {
-    for (const [from, to] of undo) renameWhenFree(from, to);
+    for (const [from, to] of undo.reverse()) renameWhenFree(from, to);
     if (wasFinished) rmSync(join(target, UNFINISHED_MARK));
     throw error;
   }
-  rmSync(join(target, UNFINISHED_MARK));
-}
-
-function* filesIn(folder: string): Generator<[string, Bytes]> {
-  for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
-    const path = join(folder, name);
-    if (statSync(path).isFile()) yield [name.replaceAll(sep, "/"), createReadStream(path)];
+  for (const parent of new Set(outdated.map((name) => dirname(join(target, name))))) {
+    if (readdirSync(parent).length === 0) rmdirSync(parent);
   }
+  rmSync(join(target, UNFINISHED_MARK));
 }

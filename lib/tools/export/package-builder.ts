@@ -15,6 +15,7 @@ import type { KnownMistake } from "../audit/mistakes.ts";
 import { startModels } from "../audit/run-models.ts";
 import { type PackageSettings, packageFiles } from "./package-files.ts";
 import { EXPORTED_MISTAKES } from "./programs.ts";
+import { addRecord } from "./record.ts";
 
 const SAMPLE = ["#######", "#*..@.#", "#.###.#", "#......", "#######"];
 /** A longer sample is in the package, but not in the HTML statement. */
@@ -64,8 +65,8 @@ export class PackageBuilder {
     this.tests.push(test);
   }
 
-  /** Gives the tests their names, and writes all other files. */
-  finish(settings: PackageSettings, format: Format): void {
+  /** Gives the tests their names, and writes all other files. `earlier` is the problem.yaml that is replaced. */
+  async finish(settings: PackageSettings, format: Format, earlier: string): Promise<void> {
     // A package needs tests of both kinds.
     if (this.tests.every(({ isSample }) => isSample)) for (const test of this.tests) test.isSample = false;
     for (const group of ["sample", "secret"]) mkdirSync(join(this.#folder, "data", group), { recursive: true });
@@ -82,11 +83,12 @@ export class PackageBuilder {
       .filter((path) => statSync(`${path}.in`).size <= MAX_SHOWN_BYTES)
       .map((path) => ({ input: readFileSync(`${path}.in`, "utf8"), answers: readFileSync(`${path}.ans`, "utf8") }));
     const digest = this.#hash.update(format).digest("hex");
-    const files = packageFiles(settings, { format, digest, caught: this.caught, samples });
+    const files = packageFiles(settings, { format, digest, earlier, caught: this.caught, samples });
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(this.#folder, path)), { recursive: true });
       writeFileSync(join(this.#folder, path), text);
     }
+    await addRecord(this.#folder);
   }
 
   /** Returns its path, without a suffix. */

@@ -1,3 +1,4 @@
+import { parseDocument, stringify } from "yaml";
 import type { Format } from "../../puzzle/formats.ts";
 import type { KnownMistake } from "../audit/mistakes.ts";
 import { acceptedPython, acceptedSolution, validatorFor, wrongSolution } from "./programs.ts";
@@ -8,7 +9,7 @@ export type PackageVersion = "legacy" | "2025-09" | "domjudge";
 
 export const DOMJUDGE_ENTRIES = ["problem.html", "domjudge-problem.ini"];
 
-/** What a package replaces at the top of its folder. */
+/** Where a package has its files. */
 export function packageEntries(version: PackageVersion): string[] {
   const common = ["problem.yaml", "problem_statement", "statement", "data", "input_validators", "submissions"];
   return version === "domjudge" ? [...common, ...DOMJUDGE_ENTRIES] : common;
@@ -28,6 +29,8 @@ interface Contents {
   format: Format;
   /** A SHA-256 of the tests, so that equal tests give an equal package. */
   digest: string;
+  /** The problem.yaml of the package that is replaced. Judges know a problem by its uuid. */
+  earlier: string;
   caught: KnownMistake[];
   /** Those that are short enough to show in a statement. */
   samples: Sample[];
@@ -36,9 +39,9 @@ interface Contents {
 /** Every file of a package but its tests, by path. */
 export function packageFiles(settings: PackageSettings, contents: Contents): Record<string, string> {
   const { version, name, timeLimit } = settings;
-  const { format, digest, caught, samples } = contents;
+  const { format, caught, samples } = contents;
   const files: Record<string, string> = {
-    "problem.yaml": problemYaml(settings, digest),
+    "problem.yaml": problemYaml(settings, contents),
     [`${version === "2025-09" ? "statement" : "problem_statement"}/problem.en.tex`]: latexStatement(format, name),
     "input_validators/validator.cpp": validatorFor(format),
     "submissions/accepted/solution.cpp": acceptedSolution(format),
@@ -57,9 +60,10 @@ export function packageFiles(settings: PackageSettings, contents: Contents): Rec
 }
 
 /** Users' text is written as JSON, which is YAML too. */
-function problemYaml({ version, name, authors, license, timeLimit }: PackageSettings, digest: string): string {
-  const uuid = digest.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, "$1-$2-8$3-8$4-$5");
-  const about = [`name: ${JSON.stringify(name)}`, `uuid: ${uuid}`, license && `license: ${license}`];
+function problemYaml({ version, name, authors, license, timeLimit }: PackageSettings, contents: Contents): string {
+  const derived = contents.digest.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, "$1-$2-8$3-8$4-$5");
+  const uuid = parseDocument(contents.earlier).get("uuid") || derived;
+  const about = [`name: ${JSON.stringify(name)}`, stringify({ uuid }).trim(), license && `license: ${license}`];
   const lines =
     version === "2025-09"
       ? [
