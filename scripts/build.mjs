@@ -16,6 +16,7 @@ const HEAVY_PACKAGES = [
   "iconv-lite",
   "p-map",
   "picomatch",
+  "yaml",
   "yauzl",
 ];
 
