@@ -141,12 +141,14 @@ describe.skipIf(noBrowser)("in a browser", () => {
       await pointAt(page, right);
       return Number(/column (\d+)/.exec(await page.innerText("#tip"))[1]);
     };
+    await page.fill("#second", "250000");
     for (let times = 0; times < 9; times++) await page.keyboard.press("+");
-    expect([await columnAt(-36), await columnAt(36)]).toEqual([499, 500]);
+    const column = await columnAt(-36);
+    expect(await columnAt(36)).toBe(column + 1);
     await page.mouse.down();
     await pointAt(page, 36 - 3 * 72);
     await page.mouse.up();
-    expect(await columnAt(36)).toBe(503);
+    expect(await columnAt(36)).toBe(column + 4);
     await page.keyboard.press("0");
     expect(await columnAt(100)).toBeGreaterThan(600);
   });
@@ -214,6 +216,82 @@ describe.skipIf(noBrowser)("in a browser", () => {
     await page.fill("#second", "150");
     for (const key of "+++") await page.keyboard.press(key);
     expect([await cellsAcross(page), await showsPerson(page)]).toEqual([expect.toBeOneOf([2, 3]), true]);
+  });
+
+  test("+ from the whole view keeps the person in view, at any second", async () => {
+    const page = await open(maze(1001));
+    const end = simulate(maze(1001));
+    // Among small cells the person is too small to tell from the route by colour, but is the only circle.
+    await page.$eval("#map", (map) => {
+      const context = map.getContext("2d");
+      const { arc } = context;
+      context.arc = (x, y, ...rest) => {
+        map.showsPerson = x > 0 && y > 0 && x < map.clientWidth && y < map.clientHeight;
+        arc.call(context, x, y, ...rest);
+      };
+    });
+    const lost = [];
+    for (const second of [0, 0.2, 0.4, 0.6, 0.8, 1].map((part) => Math.round(part * end))) {
+      await page.keyboard.press("0");
+      await page.fill("#second", String(second));
+      for (let presses = 1; presses <= 7; presses++) {
+        await page.keyboard.press("+");
+        if (!(await page.$eval("#map", (map) => map.showsPerson))) lost.push({ second, presses });
+      }
+    }
+    expect(lost).toEqual([]);
+  });
+
+  test("the map and its tooltip agree after each change of the screen's density or the browser's zoom", async () => {
+    const page = await open(CORRIDOR, { viewport: { width: 1200, height: 800 } });
+    const screen = await page.context().newCDPSession(page);
+    for (const [deviceScaleFactor, width, height] of [
+      [2, 1200, 800],
+      [1.25, 1200, 800],
+      [1.5, 1000, 667],
+      [1, 1000, 667],
+    ]) {
+      await screen.send("Emulation.setDeviceMetricsOverride", { deviceScaleFactor, width, height, mobile: false });
+      await page.keyboard.press("Home");
+      await expect.poll(() => page.$eval("#map", (map) => map.width)).toBe(width * deviceScaleFactor);
+      expect(await cellAt(page)).toEqual([1, 4]);
+      const middle = await page.$eval("#map", (map) => [
+        ...map.getContext("2d").getImageData(map.width / 2, map.height / 2, 1, 1).data,
+      ]);
+      expect(middle).toEqual([11, 87, 208, 255]);
+    }
+  });
+
+  test.each([
+    ["the whole view", "0", "100"],
+    ["a close view", "p", "1"],
+  ])("a speed that was chosen in %s stays through zooms and another play", async (_, view, speed) => {
+    const page = await open(snake(200));
+    await stopClock(page);
+    await page.keyboard.press(view);
+    await page.selectOption("#speed", speed);
+    for (const key of ["p", "-", "0", "+", "p", "End", "Space"]) {
+      await page.keyboard.press(key);
+      expect(await page.inputValue("#speed"), key).toBe(speed);
+    }
+    await page.clock.runFor(1100);
+    expect(Math.round((await second(page)) / speed)).toBe(1);
+  });
+
+  test.each([
+    [480, PHONE],
+    [568, PHONE],
+    [256, { viewport: { width: 320, height: 256 } }],
+  ])("at 320 × %i px the map and the controls fit, however long the text is", async (height, device) => {
+    const page = await open(["#######", "#@...*.", "#######"], { name: `${"long-".repeat(12)}name.in`, ...device });
+    onTestFinished(() => page.setViewportSize(device.viewport));
+    await page.setViewportSize({ width: 320, height });
+    const boxes = await page.$$eval("button, select, input, #map", (elements) =>
+      elements.map((element) => ({ id: element.id, ...element.getBoundingClientRect().toJSON() })),
+    );
+    expect(boxes.filter((box) => box.left < 0 || box.top < 0 || box.right > 320 || box.bottom > height)).toEqual([]);
+    const map = boxes.find(({ id }) => id === "map");
+    expect([map.width, map.height >= height / 2]).toEqual([320, true]);
   });
 
   test("a zoom by key in the middle of a drag does not make the view jump", async () => {

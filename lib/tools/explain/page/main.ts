@@ -40,8 +40,7 @@ const player = new Player(end, () => Number(speedMenu.value), show);
 const syncGestures = listenToGestures(canvas, view, showMoved);
 let shownSecond = 0;
 let pointer: Point = [0, 0];
-/** The speed to go back to after a close-up. */
-let distantSpeed: string | undefined;
+let isSpeedChosen = false;
 
 function show(): void {
   const { second, isPlaying } = player;
@@ -64,21 +63,16 @@ function showMoved(): void {
   show();
 }
 
+/** Until the user chooses a speed, it suits the view. */
 function adjustSpeed(): void {
   const isCloseUp = !view.isWhole && view.cell >= MIN_NUMBERED_CELL;
-  if (isCloseUp && distantSpeed === undefined) {
-    distantSpeed = speedMenu.value;
-    speedMenu.value = String(Math.min(Number(distantSpeed), CLOSE_UP_SPEED));
-  } else if (!isCloseUp && distantSpeed !== undefined) {
-    speedMenu.value = distantSpeed;
-    distantSpeed = undefined;
-  }
+  if (!isSpeedChosen) speedMenu.value = String(isCloseUp ? Math.min(distantSpeed, CLOSE_UP_SPEED) : distantSpeed);
 }
 
-/** Zooms or resizes the view without losing a person whom it follows. */
+/** Zooms or resizes the view without losing a person who is in it. */
 function changeView(change: () => void): void {
   const person = painter.personAt(player.second);
-  const isFollowing = (!view.isWhole || view.cell >= CLOSE_UP_CELL) && view.shows(person);
+  const isFollowing = view.shows(person);
   change();
   if (isFollowing) view.follow(person);
   syncGestures();
@@ -136,8 +130,12 @@ slider.max = String(end);
 slider.addEventListener("input", () => player.seek(slider.valueAsNumber));
 
 const speeds = SPEEDS.filter((speed) => speed <= Math.max(end, CLOSE_UP_SPEED));
-const first = speeds.find((speed) => speed > 1 && (answer ?? end) / speed <= MAX_PLAY_SECONDS) ?? speeds.at(-1);
-for (const speed of speeds) speedMenu.add(new Option(`${grouped(speed)}×`, String(speed), false, speed === first));
+const showsOutcome = (speed: number) => speed > 1 && (answer ?? end) / speed <= MAX_PLAY_SECONDS;
+const distantSpeed = speeds.find(showsOutcome) ?? Math.max(...speeds);
+for (const speed of speeds) speedMenu.add(new Option(`${grouped(speed)}×`, String(speed)));
+speedMenu.addEventListener("change", () => {
+  isSpeedChosen = true;
+});
 
 for (const type of ["pointerdown", "pointermove"] as const) {
   canvas.addEventListener(type, ({ offsetX, offsetY }) => {
@@ -149,8 +147,4 @@ canvas.addEventListener("mouseleave", () => {
   tip.hidden = true;
 });
 
-new ResizeObserver(() => {
-  canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
-  canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
-  changeView(() => view.resize(canvas.clientWidth, canvas.clientHeight));
-}).observe(canvas);
+new ResizeObserver(() => changeView(() => view.resize(canvas.clientWidth, canvas.clientHeight))).observe(canvas);

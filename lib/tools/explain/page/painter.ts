@@ -51,9 +51,8 @@ export class Painter {
 
   paint(second: number): void {
     const { answer, verdict, route, building, fires, fireTimes } = this.#explanation;
-    const { x, y, cell } = this.#view;
-    this.#context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    this.#context.clearRect(0, 0, x.length, y.length);
+    const { cell } = this.#view;
+    this.#clear();
 
     const walked = this.#stepsBy(second);
     const isCaught = answer === null && second >= (fireTimes[route[walked] as number] as number);
@@ -74,6 +73,15 @@ export class Painter {
       this.#paintShape(EXIT, exit, Math.max(cell / 2.5, 16), [PAPER, ROUTE_COLOUR, 3]);
     }
     this.#paintPerson(this.personAt(second), isCaught);
+  }
+
+  /** Fits the canvas each time, since a move to another screen changes the density without a resize. */
+  #clear(): void {
+    const [{ canvas }, { x, y }] = [this.#context, this.#view];
+    const [width, height] = [Math.round(x.length * devicePixelRatio), Math.round(y.length * devicePixelRatio)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    this.#context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.#context.clearRect(0, 0, x.length, y.length);
   }
 
   #stepsBy(second: number): number {
