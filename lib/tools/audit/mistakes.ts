@@ -1,3 +1,4 @@
+// A new mistake needs a model in models/, an entry here, and its smallest case in catching-cases.ts.
 import * as exits from "./models/exits.ts";
 import * as fire from "./models/fire.ts";
 import * as resources from "./models/resources.ts";

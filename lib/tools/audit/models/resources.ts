@@ -1,12 +1,15 @@
 // Solutions that answer correctly if they are given enough time, memory and stack. Their steps are counted, not timed,
-// so the verdict is the same on every machine. docs/audit.md gives the reasons for the budgets.
+// so the verdict is the same on every machine.
 import { Cell, forEachNeighbour } from "../../../puzzle/building.ts";
 import { arrivalTimes, latestTime } from "../../../puzzle/reference-search.ts";
 import type { Model, SolvedCase } from "../solved-case.ts";
 
+// One second of C++, at 10 ns for a visit with a queue and 1 ns for a cell of a scan.
 const MAX_REVISITS = 1e8;
 const MAX_SCANNED_CELLS = 1e9;
+// 256 MB, at 8 bytes an entry.
 const MAX_QUEUE_LENGTH = 2 ** 25;
+// A stack of 8 MB, at 80 bytes a call.
 const MAX_DEPTH = 100_000;
 
 /** How long a solution that plays second by second runs: until the person is out, or has nowhere left to go. */
