@@ -115,15 +115,15 @@ function guardFolder(to: string, force: boolean, entries: string[], built: strin
       throw new UsageError(`${to} is not empty; --force replaces the package there`);
     }
   }
-  for (const name of built) refuseObstacle(to, name, "file");
+  for (const name of built) checkPlace(to, name, "file");
   const guard = new OutputGuard([2]);
   for (const entry of entries) guard.claim("--to", `${to}/${entry}`);
   return guard;
 }
 
 /** A link to a folder is no folder here: files outside the package would be replaced through it. */
-function refuseObstacle(to: string, name: string, kind: "file" | "folder"): void {
-  if (dirname(name) !== ".") refuseObstacle(to, dirname(name), "folder");
+function checkPlace(to: string, name: string, kind: "file" | "folder"): void {
+  if (dirname(name) !== ".") checkPlace(to, dirname(name), "folder");
   const stats = lstatSync(join(to, name), { throwIfNoEntry: false });
   if (stats && stats.isDirectory() !== (kind === "folder")) {
     throw new UsageError(`${join(to, name)} is in the way: the package needs a plain ${kind} there; move it`);
