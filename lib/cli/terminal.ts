@@ -75,6 +75,11 @@ export function showProgress(line: string): void {
   if (isProgressShown) process.stderr.write(WIPE_LINE + WRAP_OFF + line + WRAP_ON);
 }
 
+/** Writes a line to a standard error on which `showProgress` shows nothing, such as a pipe or a log. */
+export function logProgress(line: string): void {
+  if (!isTerminal(process.stderr)) printError(line);
+}
+
 export function hideProgress(): void {
   if (isProgressShown) process.stderr.write(WIPE_LINE);
   isProgressShown = false;

@@ -9,14 +9,14 @@ import type { JudgeSettings } from "../../tools/judge/judge.ts";
 import { resultText, tableText, totalsText } from "../../tools/judge/report/text.ts";
 import { type Result, STUDENT_FAULTS } from "../../tools/judge/result.ts";
 import { Runner } from "../../tools/judge/run/runner.ts";
-import { Sandbox } from "../../tools/judge/run/sandbox.ts";
+import { NoSandbox, Sandbox } from "../../tools/judge/run/sandbox.ts";
 import { newFolder, removeFolder } from "../../tools/judge/run/workspace.ts";
 import { JudgeTests } from "../../tools/judge/tests.ts";
 import { Exit, UsageError } from "../exit.ts";
 import { interruptionSignal } from "../interruption.ts";
 import { type JudgeOptions, type Submission, submissionsIn, templateOf } from "../judge/arguments.ts";
 import { guardOutputs, writeOutputs } from "../judge/outputs.ts";
-import { hideProgress, outputScreen, printError, printIfRead, showProgress } from "../terminal.ts";
+import { hideProgress, logProgress, outputScreen, printError, printIfRead, showProgress } from "../terminal.ts";
 import { findTests, solveTests } from "../test-set.ts";
 
 const BYTES_PER_JOB = 2 ** 31;
@@ -30,7 +30,7 @@ export async function judge(args: string[], options: JudgeOptions): Promise<numb
   // Cleaning up is quick, and a second Ctrl-C must not cut it short.
   for (const name of ["SIGINT", "SIGQUIT"]) process.on(name, () => {});
   const found = options.tests && (await findTests(options.tests, { include: options.include, signal }));
-  const sandbox = options.sandbox ? new Sandbox(options.tests?.filter(existsSync) ?? []) : undefined;
+  const sandbox = sandboxFor([...args, ...(options.tests ?? [])], options, submissions.length);
 
   removeAbandoned(tmpdir(), WORKSPACE_PREFIX);
   const workspace = newFolder(tmpdir(), uniqueName(WORKSPACE_PREFIX));
@@ -58,6 +58,20 @@ export async function judge(args: string[], options: JudgeOptions): Promise<numb
   }
 }
 
+/** Only a lone solution, which is likely to be the user's own, runs without a sandbox unless that was asked for. */
+function sandboxFor(hiddenPaths: string[], options: JudgeOptions, solutions: number): Sandbox | undefined {
+  try {
+    return options.sandbox === false ? undefined : new Sandbox(hiddenPaths.filter(existsSync));
+  } catch (error) {
+    if (options.sandbox || !(error instanceof NoSandbox)) throw error;
+    if (options.class || solutions > 1) {
+      throw new UsageError(`${error.message} --no-sandbox runs the solutions with your rights, over all your files.`);
+    }
+    printError(`the solution runs with your rights, since ${error.message}`);
+    return undefined;
+  }
+}
+
 function checkFormats(tests: JudgeTests): void {
   const formats = new Set(tests.all.flatMap(({ format, expected }) => (expected ? format : [])));
   if (formats.size === 0) throw new UsageError("--tests names no test with a case, so nothing can be judged");
@@ -74,10 +88,18 @@ async function judgeAll(
   const screen = outputScreen();
   const isAlone = submissions.length === 1;
   const results: Result[] = [];
+  let done = 0;
   const onProgress = (name: string, step: string) =>
-    showProgress(`${isAlone ? "" : `${results.length} of ${submissions.length} done; `}${printable(name)}: ${step}`);
-  const judgeOne = ({ name, judge }: Submission) =>
-    judge({ ...settings, onProgress: (_, step) => onProgress(name, step) });
+    showProgress(`${isAlone ? "" : `${done} of ${submissions.length} done; `}${printable(name)}: ${step}`);
+  const judgeOne = async ({ name, judge }: Submission) => {
+    const result = await judge({ ...settings, onProgress: (_, step) => onProgress(name, step) });
+    done++;
+    // Results are printed in order, so one slow student would keep a log silent.
+    if (result.student !== undefined && !signal.aborted) {
+      logProgress(`${done} of ${submissions.length} done; ${printable(name)}: ${result.verdict ?? "not judged"}`);
+    }
+    return result;
+  };
   // An error must not leave this loop while other solutions still run in the workspace.
   let printFailure: unknown;
   for await (const result of inParallel(submissions, jobs, judgeOne)) {

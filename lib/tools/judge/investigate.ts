@@ -6,7 +6,7 @@ import { differs, isFlakyOn } from "./diagnose/flakiness.ts";
 import { inputOutputHint } from "./diagnose/hints.ts";
 import { mistakesOf, type Observation } from "./diagnose/mistakes.ts";
 import { patternHint } from "./diagnose/patterns.ts";
-import { type CompiledSolution, isWrong, type JudgedRun, type Sample } from "./judged-run.ts";
+import { type CompiledSolution, describeExit, isWrong, type JudgedRun, type Sample } from "./judged-run.ts";
 import { type Result, type TestResult, VERDICT_NAMES } from "./result.ts";
 import { shrink } from "./shrink/shrink.ts";
 import { casesIn, type JudgeTest } from "./tests.ts";
@@ -34,17 +34,17 @@ export async function investigate(
   seen: Observation[],
   results: TestResult[],
 ): Promise<Findings> {
-  const { smallest, mistakes = [], isFlaky, ...cause } = await findCause(solution, test, failure, seen);
+  const { smallest, mistakes = [], hint, isFlaky, ...cause } = await findCause(solution, test, failure, seen);
   // The input, the output, the ending and standard error are shown together, so they come from one run.
   const shown = smallest ?? failure;
-  const purpose = test.purpose && `The test ${test.name} is built to catch ${test.purpose}.`;
-  const hint = mistakes.length > 0 ? undefined : (cause.hint ?? purpose);
+  const isUnexplained = mistakes.length === 0 && !hint;
   const stderr = endOfStderr(shown);
   const notes = [
     endingNote(shown, solution.program.limits),
     shown.verdict === failure.verdict ? undefined : otherVerdictNote(test, failure),
     ...cause.notes,
     laterLimitNote(results),
+    isUnexplained && test.purpose ? `The test ${test.name} is built to catch ${test.purpose}.` : undefined,
   ].filter((note) => note !== undefined);
   const got = shown.output.slice(0, MAX_GOT_CHARACTERS);
   return {
@@ -95,9 +95,9 @@ async function findCause(
 }
 
 /** Shrinking takes a crash and a wrong answer alike, so the counter-example may fail in the other way. */
-function otherVerdictNote({ name }: JudgeTest, { verdict }: JudgedRun): string {
-  return verdict === "RE"
-    ? `It crashes on ${name}, but gives a wrong answer on the counter-example.`
+function otherVerdictNote({ name }: JudgeTest, failure: JudgedRun): string {
+  return failure.verdict === "RE"
+    ? `It crashes on ${name} with ${describeExit(failure)}, but gives a wrong answer on the counter-example.`
     : `It gives a wrong answer on ${name}, but crashes on the counter-example.`;
 }
 

@@ -38,11 +38,11 @@ export class CompiledSolution {
   }
 
   async run(input: Job["input"], expected: string, seconds = this.program.limits.seconds): Promise<JudgedRun> {
-    const { command, compiler, environment, folder, limits, source, withOwnName } = this.program;
+    const { command, needs, environment, folder, limits, source, withOwnName } = this.program;
     const outputBytes = SPARE_OUTPUT_BYTES + 2 * expected.length;
     const job = {
       command,
-      compiler,
+      needs,
       environment,
       programFolder: folder,
       limits: { ...limits, seconds, outputBytes },

@@ -20,6 +20,8 @@ export interface TestResult {
   megabytes: number | null;
 }
 
+export type Counterexample = Record<"input" | "expected" | "got", string>;
+
 /** A line of `--json`. docs/judge.md describes the fields. */
 export interface Result {
   solution: string;
@@ -32,11 +34,11 @@ export interface Result {
   seconds: number | null;
   megabytes: number | null;
   tests: TestResult[];
-  counterexample?: { input: string; expected: string; got: string };
+  counterexample?: Counterexample;
   mistakes?: string[];
   hint?: string;
   flaky?: true;
-  /** Sentences on how the run ended, and on how far the counter-example was shrunk. */
+  /** Sentences on how the run ended, which comes first, and on the test, the counter-example and the student's files. */
   notes?: string[];
   /** The end of a crash's standard error, or a compiler's first lines. */
   stderr?: string;

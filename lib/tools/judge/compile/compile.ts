@@ -1,6 +1,6 @@
 // A solution runs from a copy, so that it cannot find the tests or other solutions next to its own file.
 import { accessSync, constants, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, delimiter, dirname, extname, join, relative, sep } from "node:path";
+import { basename, delimiter, dirname, extname, join, relative, resolve, sep } from "node:path";
 import which from "which";
 import { bytesOf, collect } from "../../../io/bytes.ts";
 import { quote } from "../../../io/quoting.ts";
@@ -16,12 +16,13 @@ import { findTool } from "./tools.ts";
 const COMPILER_LIMITS = { seconds: 30, megabytes: 2048, outputBytes: 2 ** 20 };
 /** The copies have a folder of their own, so that no name of theirs meets one of ours or looks like an option. */
 const COPIES = "copied-sources";
+const INTERPRETER = /^(\/usr(\/local)?)?\/s?bin\/[^/]+$|\/(python|pypy|node|ruby|perl|php|lua|bash|zsh|sh)[\d.]*$/;
 
 export class CompileError extends Error {}
 
 export interface Program {
   command: string[];
-  compiler?: string | undefined;
+  needs: string[];
   environment: NodeJS.ProcessEnv;
   folder: string;
   limits: Limits;
@@ -57,13 +58,13 @@ export async function compile(path: string, options: CompileOptions): Promise<Pr
   const helpers = names.map((name): [string, Buffer] => [join(COPIES, name), read(join(root, name), name)]);
   const withoutFolders = (message: string) => message.replaceAll(folder + sep, "").replaceAll(COPIES + sep, "");
   if (template || !language) {
-    if (!template) checkStartable(bytes);
+    const needs = template ? template.flatMap(pathsIn) : interpreterOf(bytes);
     write(folder, [[join(ownFolder, basename(path)), bytes], ...helpers], 0o755);
     const copy = join(folder, ownFolder, basename(path));
     const [program = "", ...args] = (template ?? ["{}"]).map((word) => word.split("{}").join(copy));
     const command = [program === copy ? executable(copy) : findTool(program), ...args];
     const source = language ? bytes.toString() : "";
-    return { command, environment: {}, folder, limits, source, withOwnName: withoutFolders };
+    return { command, needs, environment: {}, folder, limits, source, withOwnName: withoutFolders };
   }
 
   const solution = await decoded(bytes);
@@ -89,7 +90,9 @@ export async function compile(path: string, options: CompileOptions): Promise<Pr
   const [program = "", ...args] = recipe.command(folder, limits.megabytes);
   const environment = recipe.environment?.(folder) ?? {};
   const command = [executable(program), ...args];
-  return { command, compiler: recipe.compile[0], environment, folder, limits, source: solution.text, withOwnName };
+  // A program may need the libraries of its compiler.
+  const needs = [...recipe.compile.slice(0, 1), ...(recipe.libraries ?? [])];
+  return { command, needs, environment, folder, limits, source: solution.text, withOwnName };
 }
 
 /** The first run that succeeds, or else the first run. */
@@ -120,18 +123,32 @@ function write(folder: string, files: Recipe["files"], mode: number): void {
   }
 }
 
-/** An executable that this machine cannot start would otherwise look like a crash. */
-function checkStartable(bytes: Buffer): void {
-  if (process.platform === "win32") return;
+/** What a word of `--command` may name: `/my tool`, `--jar=/a.jar:/b.jar`, `-I/lib`, or `node /run.js` for a shell. */
+function pathsIn(word: string): string[] {
+  const parts = [word, ...word.split(/[=:,'"]/), ...word.split(/[\s=:,'";&|()<>]/)];
+  return parts
+    .flatMap((part) => /^(?:-\w+|@)?(\/.*)/.exec(part)?.[1] ?? findForSolution(part))
+    .map((path) => resolve(path));
+}
+
+const findForSolution = (program: string): string[] =>
+  [which.sync(program, { path: SOLUTION_PATH.join(delimiter), nothrow: true })].filter((path) => path !== null);
+
+/** It throws for an executable that this machine cannot start, which would otherwise look like a crash. */
+function interpreterOf(bytes: Buffer): string[] {
+  if (process.platform === "win32") return [];
   const firstLine = bytes.toString("utf8", 0, 256);
   const interpreter = /^#![ \t]*(?:\S*\/env[ \t]+(?:-S[ \t]*)?)?([^ \t\n]+)/.exec(firstLine)?.[1];
   const isMachO = /^(cffaedfe|cafebabe)$/.test(bytes.toString("hex", 0, 4));
-  if (interpreter && !which.sync(interpreter, { path: SOLUTION_PATH.join(delimiter), nothrow: true })) {
+  // The sandbox shows what is returned, so a script must not get just any program of the user's by naming it.
+  const found = findForSolution(interpreter ?? "").filter((path) => INTERPRETER.test(path));
+  if (interpreter && found.length === 0) {
     throw new IoError(`its interpreter ${quote(interpreter)} is not in the system's folders; --command can name one`);
   }
   if (!interpreter && isMachO !== (process.platform === "darwin")) {
     throw new IoError("it was compiled for another system; judge its source");
   }
+  return found;
 }
 
 /** A temporary folder that is mounted with `noexec` would otherwise look like a crash. */

@@ -16,7 +16,7 @@ for path in sys.argv[1:]:
 compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")`;
 
 export async function python({ solution, helpers, folders, pathFor }: Sources): Promise<Recipe> {
-  const { interpreter, userBase } = await findPython();
+  const { interpreter, userBase, libraries } = await findPython();
   const copy = pathFor("main.py");
   const files: Recipe["files"] = [[copy, solution.bytes]];
   for (const { path, bytes } of helpers) files.push([path, bytes]);
@@ -24,6 +24,7 @@ export async function python({ solution, helpers, folders, pathFor }: Sources): 
     files,
     compile: [interpreter, "-I", "-W", "ignore", "-c", CHECK, ...files.map(([path]) => path)],
     command: (folder) => [interpreter, "-X", "utf8", "-W", "ignore", join(folder, copy)],
+    libraries,
     environment: (folder) => ({
       PYTHONPATH: folders.map((path) => join(folder, path)).join(delimiter),
       // Python would look for what `pip install --user` installed below the run's own HOME.

@@ -25,5 +25,7 @@ export interface Recipe {
   /** The commands to try in turn if `compile` fails. Their errors are not shown. */
   alternatives?: string[][];
   command(folder: string, megabytes: number): string[];
+  /** The folders outside its installation from which the program loads libraries. */
+  libraries?: string[];
   environment?(folder: string): NodeJS.ProcessEnv;
 }

@@ -41,17 +41,13 @@ export async function findCompiler(names: string[]): Promise<string> {
   return tool;
 }
 
-export async function findPython(): Promise<{ interpreter: string; userBase: string }> {
+export async function findPython(): Promise<{ interpreter: string; userBase: string; libraries: string[] }> {
   const tool = process.platform === "win32" ? findTool("py", "python") : findTool("python3");
   // The interpreter's path is often a link. It must stay one, since Python finds its venv by that path.
-  const args = [
-    "-I",
-    "-X",
-    "utf8",
-    "-c",
-    "import site, sys; print('at', sys.executable); print('user', site.getuserbase())",
-  ];
-  return { interpreter: await probe(tool, args, /^at (.+)/m), userBase: await probe(tool, args, /^user (.+)/m) };
+  const script = "import site, sys; print('at', sys.executable, site.getuserbase(), *sys.path[1:], sep='\\t')";
+  const paths = await probe(tool, ["-E", "-X", "utf8", "-c", script], /^at\t(.+)/m);
+  const [interpreter = "", userBase = "", ...libraries] = paths.split("\t");
+  return { interpreter, userBase, libraries };
 }
 
 export async function findJdk(): Promise<{ javac: string; java: string }> {

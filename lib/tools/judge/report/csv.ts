@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import { printable } from "../../../io/quoting.ts";
 import type { Result } from "../result.ts";
-import { firstFailure } from "./wording.ts";
+import { firstFailure, reasonOf } from "./wording.ts";
 
 const COLUMNS = "solution language verdict passed total seconds megabytes failed_test mistakes hint error student";
 
@@ -12,9 +12,10 @@ export function toCsv(results: Result[], tests: string[]): string {
       ...[solution, language, verdict, passed, total, seconds, megabytes, firstFailure(result)?.input],
       ...[mistakes?.join(" "), hint, result.error?.message, result.student],
       ...tests.map((_, index) => result.tests[index]?.verdict),
+      reasonOf(result),
     ];
   });
-  return stringify([[...COLUMNS.split(" "), ...tests], ...rows], {
+  return stringify([[...COLUMNS.split(" "), ...tests, "reason"], ...rows], {
     // Without it Excel reads Korean names in the system's code page.
     bom: true,
     escape_formulas: true,

@@ -8,6 +8,7 @@ import {
   excerptOf,
   failingCase,
   findingsOf,
+  firstDifference,
   memoryText,
   nameOf,
   nounFor,
@@ -21,8 +22,8 @@ function label({ verdict }: Result, { paint }: Screen, width = 0): string {
   return paint((verdict ?? "?").padEnd(width), verdict === "AC" ? "green" : verdict === null ? "yellow" : "red");
 }
 
-function block(title: string, text: string, ifCut = ""): string[] {
-  const { lines, cut } = excerptOf(text);
+function block(title: string, text: string, { focus = 0, ifCut = "" } = {}): string[] {
+  const { lines, cut } = excerptOf(text, focus);
   return [title, ...lines.map((line) => `    ${printable(line)}`), ...(cut ? [cut + ifCut] : [])];
 }
 
@@ -42,10 +43,11 @@ export async function resultText(result: Result, screen: Screen, { isAlone }: { 
   const paragraphs = [[verdictLine(result, screen)]];
   if (counterexample) {
     const { input, expected, got } = counterexample;
+    const focus = firstDifference(counterexample);
     paragraphs.push([
-      ...block("It fails on this input:", input, " --save DIR writes the whole file."),
-      ...block("Expected:", expected),
-      ...block("Got:", got),
+      ...block("It fails on this input:", input, { ifCut: " --save DIR writes the whole file." }),
+      ...block("Expected:", expected, { focus }),
+      ...block("Got:", got, { focus }),
     ]);
   }
   if (counterexample && isAlone) {

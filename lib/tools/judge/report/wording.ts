@@ -5,10 +5,11 @@ import type { Building } from "../../../puzzle/building.ts";
 import { MISTAKES } from "../../audit/mistakes.ts";
 import { type Explanation, explainBuilding } from "../../explain/explanation.ts";
 import { tokensOf, wrongCases } from "../judged-run.ts";
-import { COMPILER_LINES, type Result, type TestResult, VERDICT_NAMES } from "../result.ts";
+import { COMPILER_LINES, type Counterexample, type Result, type TestResult, VERDICT_NAMES } from "../result.ts";
 import { casesIn } from "../tests.ts";
 
 const MAX_LINES = 40;
+const LINES_AROUND = 5;
 const MAX_LINE_LENGTH = 200;
 /** These look like a space or like nothing. Control characters are left to `printable`. */
 const INVISIBLE = /(?! |\p{Cf})[\p{Zs}\p{Default_Ignorable_Code_Point}\u2800]/gu;
@@ -59,45 +60,62 @@ function errorLine({ verdict, stderr = "" }: Result): string | undefined {
   return named ?? lines.findLast((line) => /\w(Error|Exception)\b/.test(line)) ?? last;
 }
 
+/** Why the run or the compiler ended as it did. The first note of such a verdict says how the run ended. */
+export function reasonOf(result: Result): string {
+  const { verdict, notes } = result;
+  if (verdict === null || verdict === "AC" || verdict === "WA") return "";
+  return [verdict !== "CE" && notes?.[0], errorLine(result)].filter(Boolean).join(" ");
+}
+
 /** The student's fault in a line, for a table. */
 export function causeOf(result: Result): string {
   const { verdict, error, hint, mistakes, notes, counterexample } = result;
   const mistake = MISTAKES.find(({ id }) => id === mistakes?.[0]);
   const named = mistake && `${mistakes?.join(", ")}: it ${mistake.description}`;
-  const known = [error?.message, errorLine(result), hint, named].filter(Boolean).join("; ");
-  // The notes of a wrong answer are about our search. Those of other verdicts start with how the run ended.
-  if (known || verdict !== "WA") return known || (notes?.[0] ?? "");
+  const known = [error?.message, reasonOf(result) || errorLine(result), hint, named].filter(Boolean).join("; ");
+  if (known || verdict !== "WA") return known.replaceAll(".; ", "; ") || (notes?.[0] ?? "");
   if (!counterexample) return "Its answers differ.";
-  const [expected, got] = [tokensOf(counterexample.expected), tokensOf(counterexample.got)];
-  const at = wrongCases({ ...counterexample, output: counterexample.got })[0] ?? expected.length;
-  const shown = (token = "nothing") => clip(visible(token));
-  return `On its counter-example it prints ${shown(got[at])} where ${shown(expected[at])} is right.`;
+  const at = firstDifference(counterexample);
+  const shown = (text: string) => clip(visible(tokensOf(text)[at] ?? "nothing"));
+  return `On its counter-example it prints ${shown(counterexample.got)} where ${shown(counterexample.expected)} is right.`;
+}
+
+/** The index of the first token that is wrong, missing or extra. */
+export function firstDifference({ expected, got }: Counterexample): number {
+  return wrongCases({ expected, output: got })[0] ?? tokensOf(expected).length;
 }
 
 function visible(text: string): string {
   return text.replace(INVISIBLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
 
-/** The first lines of a text, each cut to a length that can be read. `cut` says what is missing, if anything is. */
-export function excerptOf(text: string): { lines: string[]; cut: string } {
+/**
+ * The first lines of a text, or those around the token with the index `focus` if it comes later, each cut to a length
+ * that can be read. `cut` says what is missing, if anything is.
+ */
+export function excerptOf(text: string, focus = 0): { lines: string[]; cut: string } {
   const all = text.replaceAll("\t", "    ").split(/\r?\n/);
   // `trimEnd` would also remove a byte order mark or a no-break space, which may be the very fault.
   const length = all.findLastIndex((line) => /[^ ]/.test(line)) + 1;
-  const first = all.slice(0, Math.min(length, MAX_LINES));
-  const lines = first.map((line) =>
+  const focusLine = all.flatMap((line, index) => tokensOf(line).map(() => index))[focus] ?? length - 1;
+  const start = focusLine < MAX_LINES ? 0 : focusLine - LINES_AROUND;
+  const end = Math.min(length, start === 0 ? MAX_LINES : focusLine + 1 + LINES_AROUND);
+  const shown = all.slice(start, end);
+  const lines = shown.map((line) =>
     visible(line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line),
   );
+  const isWide = shown.some((line) => line.length > MAX_LINE_LENGTH);
   const kept = [
-    ...(length > MAX_LINES ? [`${MAX_LINES} lines`] : []),
-    ...(first.some((line) => line.length > MAX_LINE_LENGTH) ? [`${MAX_LINE_LENGTH} characters of each line`] : []),
+    ...(shown.length < length ? [`lines ${start + 1} to ${end} of ${length}`] : []),
+    ...(isWide ? [`the first ${MAX_LINE_LENGTH} characters of each line`] : []),
   ];
-  const cut = kept.length > 0 ? `This display is cut to the first ${kept.join(" and ")}.` : "";
+  const cut = kept.length > 0 ? `This display is cut to ${kept.join(" and ")}.` : "";
   return { lines: length > 0 ? lines : ["(nothing)"], cut };
 }
 
 /** The first case of a counter-example whose answer is wrong, or else the last. */
 export async function failingCase(
-  counterexample: NonNullable<Result["counterexample"]>,
+  counterexample: Counterexample,
 ): Promise<{ title: string; explanation: Explanation }> {
   const { input, expected, got } = counterexample;
   const cases = await casesIn(bytesOf(input));

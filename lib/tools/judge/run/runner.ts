@@ -15,8 +15,8 @@ export const SOLUTION_PATH = [...SYSTEM_PATH, dirname(process.execPath)];
 export interface Job {
   /** Its first word is an absolute path. */
   command: string[];
-  /** What built the program, which may need that compiler's libraries. */
-  compiler?: string | undefined;
+  /** The other programs and folders that it uses, which the sandbox must show. */
+  needs?: string[];
   /** Variables that its language needs. */
   environment?: NodeJS.ProcessEnv;
   /** The folder of the solution's program. */
@@ -68,8 +68,7 @@ export class Runner {
       const streams: [number, number, number] = [open("stdin", "r"), open("stdout", "w+"), open("stderr", "w+")];
       const folder = isCompiler ? programFolder : home;
       const program = command[0] as string;
-      const programs = job.compiler ? [program, job.compiler] : [program];
-      const sandbox = this.#sandbox?.command({ programs, readable: programFolder, writable: [home, folder] }) ?? [];
+      const sandbox = this.#sandbox?.command([program, ...(job.needs ?? [])], [home, programFolder]) ?? [];
       const environment = { ...environmentFor(program, home), ...job.environment };
       const diskFault = this.disk.watch();
       const ending = await supervise({ command, folder, environment, streams, sandbox }, limits, this.#signal);

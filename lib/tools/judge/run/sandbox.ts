@@ -3,6 +3,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpat
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import which from "which";
+import { isFolder } from "../../../io/paths.ts";
 import { IoError } from "../../../io/system-error.ts";
 
 const ISOLATION = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"];
@@ -14,60 +15,70 @@ const OTHER_PARTS = /^(pyvenv\.cfg|\w+-conda-linux-gnu)$/;
 const SCRATCH_FOLDERS = ["/tmp", "/dev/shm"];
 const READ_ONLY = ["--remount-ro", "/dev", "--remount-ro", "/"];
 const SIZE = ["--size", String(64 * 2 ** 20)];
-const WAYS_OUT = [
+const HOW_TO_INSTALL = "Install it with `sudo apt install bubblewrap`, or with `dnf` in place of `apt`.";
+const HOW_TO_ALLOW = [
   "On Ubuntu, AppArmor refuses it until `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`.",
   "In Docker, start the container with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined",
   "--security-opt systempaths=unconfined`.",
 ].join(" ");
-/** The entries of /etc that the dynamic loader and Java need. */
-const SETTINGS = /^(alternatives|ld\.so\..*|java.*)$/;
+/** The entries of /etc that the dynamic loader and the languages' runtimes need. */
+const SETTINGS = /^(alternatives|ld\.so\..*|localtime|passwd|(java|python|pypy|fpc).*|mono|perl|php|R)$/;
+/** A version manager, or one unpacked package. Each keeps what it needs in folders of any name. */
+const WHOLE_INSTALLATION = /^.+(?=\/shims\/[^/]+$)|^\/(opt|usr\/local)\/[^/]+(?=\/bin\/)/;
+
+export class NoSandbox extends IoError {}
 
 /** Runs commands under bubblewrap, where they can read the system's programs and libraries and nothing else. */
 export class Sandbox {
   readonly #bubblewrap: string;
   readonly #system: string[];
   readonly #scratch: string[];
+  readonly #hidden: string[];
 
-  /** Throws if no sandbox can be had, or if it could not hide one of these existing paths. */
+  /** `hiddenPaths` exist, and stay hidden even inside a folder that programs need. */
   constructor(hiddenPaths: string[]) {
-    const found = process.platform === "linux" && which.sync("bwrap", { nothrow: true });
-    if (!found) throw new IoError("--sandbox needs Linux with bubblewrap, and bwrap is not on the PATH");
+    if (process.platform !== "linux") throw new NoSandbox("the sandbox needs Linux, as in Docker or WSL.");
+    const found = which.sync("bwrap", { nothrow: true });
+    if (!found) throw new NoSandbox(`the sandbox needs bubblewrap, and bwrap is not on the PATH. ${HOW_TO_INSTALL}`);
     this.#bubblewrap = found;
+    this.#hidden = hiddenPaths.map((path) => realpathSync(path));
     const settings = readdirSync("/etc").filter((name) => SETTINGS.test(name));
     const installed = ["/", "/usr", "/usr/local"].flatMap(foldersOf);
-    this.#system = [...installed, "/usr/share", ...settings.map((name) => `/etc/${name}`)];
+    this.#system = [...installed, "/usr/share", "/usr/local/share", ...settings.map((name) => `/etc/${name}`)];
 
-    for (const path of hiddenPaths) {
-      const shown = this.#system.find((folder) => `${realpathSync(path)}/`.startsWith(`${folder}/`));
-      if (shown) throw new IoError(`--sandbox cannot hide ${path}, because programs need ${shown}`);
-    }
     const probe = (...options: string[]) =>
       spawnSync(found, [...ISOLATION, ...options, ...mounts("--ro-bind-try", this.#system), "/bin/sh", "-c", ":"]);
     const { status, error, stderr } = probe();
     if (status !== 0)
-      throw new IoError(`--sandbox does not work here (${String(error ?? stderr).trim()}). ${WAYS_OUT}`);
+      throw new NoSandbox(`the sandbox does not work here (${String(error ?? stderr).trim()}). ${HOW_TO_ALLOW}`);
     // Ubuntu 22.04 has a bubblewrap without `--size`, and a setuid one refuses it.
     const size = probe(...SIZE, "--tmpfs", "/tmp").status === 0 ? SIZE : [];
     this.#scratch = SCRATCH_FOLDERS.flatMap((folder) => [...size, "--tmpfs", folder]);
   }
 
-  /** What to put before a command. `programs` may be installed anywhere, as pyenv and nvm do it. */
-  command({ programs, readable, writable }: { programs: string[]; readable: string; writable: string[] }): string[] {
-    const tools = programs
-      // A solution's own files must not decide what is shown.
-      .filter((path) => !path.startsWith(`${readable}/`))
+  /** What to put before a command. Each of `needs` is shown with its installation, which may be anywhere. */
+  command(needs: string[], writable: string[]): string[] {
+    const tools = needs
+      // A solution's own files must not decide what is shown, and the folder around them holds those of others.
+      .filter((path) => existsSync(path) && !writable.some((own) => isIn(path, own) || isIn(own, path)))
       .flatMap((path) => [...linksFrom(path), ...basePythonOf(path), realpathSync(path)])
-      .filter((path) => !this.#system.some((folder) => path.startsWith(`${folder}/`)));
+      .filter((path) => ![...this.#system, "/dev", "/proc"].some((folder) => isIn(path, folder)));
+    const all = [...new Set([...this.#system, ...tools.flatMap(installationOf)])];
+    const shown = all.filter((path) => !all.some((folder) => folder !== path && isIn(path, folder)));
+    const covered = this.#hidden.filter((path) => shown.some((folder) => folder !== path && isIn(path, folder)));
     return [
       this.#bubblewrap,
       ...ISOLATION,
       ...this.#scratch,
-      ...mounts("--ro-bind-try", [...this.#system, ...new Set(tools.flatMap(installationOf)), readable]),
+      ...mounts("--ro-bind-try", shown),
+      ...covered.flatMap((at) => (isFolder(at) ? ["--tmpfs", at, "--remount-ro", at] : ["--ro-bind", "/dev/null", at])),
       ...mounts("--bind", writable),
       ...READ_ONLY,
     ];
   }
 }
+
+const isIn = (path: string, folder: string): boolean => `${path}/`.startsWith(join(folder, "/"));
 
 /** The path, and each path that it leads to as a symbolic link. */
 function linksFrom(path: string): string[] {
@@ -83,6 +94,8 @@ function basePythonOf(program: string): string[] {
 }
 
 function installationOf(program: string): string[] {
+  const whole = WHOLE_INSTALLATION.exec(program)?.[0];
+  if (whole && whole !== homedir()) return [whole];
   const prefix = dirname(dirname(program));
   const isInstallation = program.startsWith(`${prefix}/bin/`) && prefix !== homedir() && prefix !== process.cwd();
   if (!isInstallation || !existsSync(prefix)) return [program];
