@@ -24,6 +24,7 @@ export interface JudgeSettings {
   /** The words of `--command`. */
   template: string[] | undefined;
   onProgress(solution: string, step: string): void;
+  onTest?(test: JudgeTest, run: JudgedRun): void;
 }
 
 /** Never throws: a solution that cannot be judged has a null verdict and an `error`. */
@@ -51,14 +52,14 @@ export function limitsFor(
 }
 
 async function compileAndRun(solution: string, settings: JudgeSettings, helpers?: Helpers): Promise<Partial<Result>> {
-  const { runner, tests, template } = settings;
+  const { runner, template } = settings;
   const folder = newFolder(runner.workspace, "program");
   const options = { runner, folder, limits: limitsFor(solution, settings), template, helpers };
   const onStep = (step: string) => settings.onProgress(solution, step);
   try {
     onStep("compiling");
     const compiled = new CompiledSolution(await compile(solution, options), runner);
-    return await runTests(compiled, tests, onStep, () => checkMachine(solution, options));
+    return await runTests(compiled, settings, onStep, () => checkMachine(solution, options));
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     await checkMachine(solution, options);
@@ -70,7 +71,7 @@ async function compileAndRun(solution: string, settings: JudgeSettings, helpers?
 
 async function runTests(
   compiled: CompiledSolution,
-  tests: JudgeTest[],
+  { tests, onTest }: JudgeSettings,
   onStep: (step: string) => void,
   ruleOutMachine: () => Promise<void>,
 ): Promise<Partial<Result>> {
@@ -81,6 +82,7 @@ async function runTests(
   for (const test of tests) {
     onStep(`test ${results.length + 1} of ${tests.length}`);
     const run = await compiled.run({ path: test.path }, test.expected);
+    onTest?.(test, run);
     const { verdict, seconds, megabytes, output } = run;
     results.push({ input: test.name, verdict, seconds, megabytes });
     if (test.smallCases) seen.push({ cases: test.smallCases, verdict, output: clipped(output) });

@@ -1,11 +1,13 @@
-// Which of a student's files is the solution, and which are its helpers.
+// Which of a student's files are solutions, and which are their helpers.
 import { posix } from "node:path";
 import { folderOf } from "../../../store/keys.ts";
 import { languageOf } from "../compile/languages.ts";
 import { inNaturalOrder } from "../solutions.ts";
 import { canStart, importsOf, isC, javaClassesIn, type Source } from "./imports.ts";
 
-interface Choice {
+const MAX_SOLUTIONS = 5;
+
+export interface Choice {
   solution: Source;
   /** What it imports, directly or not. */
   helpers: Source[];
@@ -21,19 +23,18 @@ function isTestOf(test: Source, tested: Source): boolean {
   return subject !== stemOf(test) && (subject || "main") === stemOf(tested);
 }
 
-/** `candidates` are those of `files` that can be run. */
-export function choose(candidates: Source[], files: Source[]): Choice | undefined {
+/** The solutions, with the likeliest first. `candidates` are those of `files` that can be run. */
+export function choose(candidates: Source[], files: Source[]): Choice[] {
   const byName = importable(files);
   const imports = new Map(files.map((file) => [file, importsOf(file, byName)]));
   const usedBy = (file: Source): Source[] => imports.get(file) ?? [];
   const isUnitTest = (file: Source): boolean => usedBy(file).some((other) => isTestOf(file, other));
   const programs = new Set(candidates.filter((file) => canStart(file) && !isUnitTest(file)));
-  const preferences: ((file: Source) => boolean | number)[] = [
+  const preferences: ((file: Source) => boolean)[] = [
     (file) => programs.has(file),
     (file) => languageOf(file.name) !== undefined,
     (file) => file.isSource,
     (file) => stemOf(file) === "main",
-    (file) => file.modified,
   ];
   const compare = (a: Source, b: Source): number =>
     preferences.map((score) => Number(score(b)) - Number(score(a))).find(Boolean) ?? inNaturalOrder(a.name, b.name);
@@ -44,15 +45,15 @@ export function choose(candidates: Source[], files: Source[]): Choice | undefine
     const own = reachedFrom([file], usedBy);
     return inUse.some((other) => !own.has(other) && usedBy(other).includes(file));
   };
-  const solution = ranked.find((file) => programs.has(file) && !isHelper(file)) ?? ranked[0];
-  if (!solution) return undefined;
-
-  const needed = reachedFrom([solution], usedBy);
-  // A solution runs under another name, so a helper that imports it needs it under its own too.
-  const isRenamed = /\.(py|[cm]?js)$/.test(solution.name);
-  const helpers = [...needed].slice(1);
-  if (isRenamed && helpers.some((file) => usedBy(file).includes(solution))) helpers.push(solution);
-  return { solution, helpers, others: ranked.filter((file) => !needed.has(file)) };
+  const solutions = ranked.filter((file) => programs.has(file) && !isHelper(file));
+  return (solutions.length > 0 ? solutions : ranked).slice(0, MAX_SOLUTIONS).map((solution) => {
+    const needed = reachedFrom([solution], usedBy);
+    // A solution runs under another name, so a helper that imports it needs it under its own too.
+    const isRenamed = /\.(py|[cm]?js)$/.test(solution.name);
+    const helpers = [...needed].slice(1);
+    if (isRenamed && helpers.some((file) => usedBy(file).includes(solution))) helpers.push(solution);
+    return { solution, helpers, others: ranked.filter((file) => !needed.has(file)) };
+  });
 }
 
 /**

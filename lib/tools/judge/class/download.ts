@@ -18,12 +18,11 @@ export interface SubmittedFile extends Content {
   name: string;
   /** For messages. It may lead through zips. */
   path: string;
-  modified: number;
   /** Why it cannot be read: an InputError if the student is the cause. */
   error?: unknown;
 }
 
-const NO_CONTENT = { size: 0, modified: 0, read: () => bytesOf("") };
+const NO_CONTENT = { size: 0, read: () => bytesOf("") };
 
 /** A zip from Korean Windows unpacks to names in CP949. Replacement characters would give two students one name. */
 function decodedName(bytes: Buffer): string {
@@ -45,7 +44,7 @@ export function filesInFolder(root: string, folder = "", folderOnDisk = Buffer.f
         return [{ ...file, name: `${name}/`, path: `${file.path}/` }, ...filesInFolder(root, `${name}/`, onDisk)];
       }
       if (!stats.isFile()) throw new InputError("not-text", "this is a link or a device; hand in the file itself");
-      return { ...file, size: stats.size, modified: stats.mtimeMs, read: () => createReadStream(onDisk) };
+      return { ...file, size: stats.size, read: () => createReadStream(onDisk) };
     } catch (error) {
       return { ...file, error: ioError(error, `read ${name}`) };
     }
@@ -56,13 +55,13 @@ export function filesInFolder(root: string, folder = "", folderOnDisk = Buffer.f
 export async function filesInZip(zip: string, shownAs = zip): Promise<SubmittedFile[]> {
   const members = await openArchive(fileEntry(zip, statSync(zip), undefined));
   const files: SubmittedFile[] = [];
-  // An Archive has neither folders nor times.
+  // An Archive has no folders.
   const directory = await yauzl.openPromise(zip, { decodeStrings: false, validateEntrySizes: false });
   for await (const entry of directory.eachEntry()) {
     const name = await memberName(entry);
     const member = members.get(name);
     const content = member && { size: member.size, error: member.refusal, read: () => member.read() };
-    files.push({ ...NO_CONTENT, ...content, name, path: `${shownAs}/${name}`, modified: +entry.getLastModDate() });
+    files.push({ ...NO_CONTENT, ...content, name, path: `${shownAs}/${name}` });
   }
   return files;
 }

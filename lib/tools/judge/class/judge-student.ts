@@ -9,11 +9,13 @@ import { detailsOf } from "../../../results/outcome.ts";
 import { isHidden } from "../../../store/keys.ts";
 import { languageOf } from "../compile/languages.ts";
 import { type JudgeSettings, judgeSolution } from "../judge.ts";
+import { type JudgedRun, tokensOf } from "../judged-run.ts";
 import { notJudged, type Result } from "../result.ts";
 import type { SharedDisk } from "../run/disk.ts";
 import { newFolder, removeFolder } from "../run/workspace.ts";
 import { isExecutable, listed } from "../solutions.ts";
-import { choose, likelyHelpers } from "./choose.ts";
+import type { JudgeTest } from "../tests.ts";
+import { type Choice, choose, likelyHelpers } from "./choose.ts";
 import { filesInZip, type SubmittedFile } from "./download.ts";
 import type { Source } from "./imports.ts";
 import type { Student } from "./students.ts";
@@ -28,45 +30,74 @@ const HEAD_BYTES = 2 ** 18;
 const GENERATED = /(^|\/)(\w*env\d*\/(bin|scripts|lib(64)?|include)|site-packages|__pycache__|CMakeFiles)(\/|$)/i;
 /** With `--command`, any other file may be a solution. */
 const DOCUMENT = /\.(txt|md|pdf|docx?|hwpx?|pptx?|html?|png|jpe?g|in|out|ans|zip)$/i;
+const OTHER_LANGUAGE = /\.(kt|rs|go|cs|swift|rb|ts|php|scala|hs|ml|lua|pl|pas|dart|jl|r|d|zig|nim|vb|fs|ipynb)$/i;
+
+/** A result, and how good it is beside those of the student's other solutions. */
+interface Attempt {
+  result: Result;
+  score: number;
+}
 
 /** Never throws, so that one student's files cost nobody else their result. */
 export async function judgeStudent(student: Student, settings: JudgeSettings): Promise<Result> {
-  const unjudged = (code: string, message: string): Result => ({
-    solution: student.path,
-    student: student.name,
-    language: "other",
-    ...notJudged(settings.tests.length),
-    error: { code, message },
-  });
+  const unjudged = { solution: student.path, language: "other", ...notJudged(settings.tests.length) };
   let folder: string | undefined;
   try {
     folder = newFolder(settings.runner.workspace, "student");
-    const { files, candidates } = await readHeads(
-      await withZipsOpened(student.files, folder, settings.runner.disk),
-      settings,
-    );
-    const choice = choose(candidates, files);
-    if (!choice) return unjudged("no-solution", files.length ? `no solution among ${namesOf(files)}` : "no files");
-
-    const { solution } = choice;
-    const root = join(folder, "files");
-    let { helpers } = choice;
-    let result = await judgeWith(solution, helpers, root, settings);
-    const likely = result.verdict === "CE" ? likelyHelpers(choice, files) : [];
-    if (likely.length > helpers.length) {
-      helpers = likely;
-      result = await judgeWith(solution, helpers, root, settings);
+    const opened = await withZipsOpened(student.files, folder, settings.runner.disk);
+    const { files, candidates } = await readHeads(opened, settings);
+    const unbuilt = settings.template ? [] : files.filter(({ name }) => OTHER_LANGUAGE.test(name));
+    const advice = unbuilt.length > 0 && `judge cannot build the language of ${namesOf(unbuilt)}; --command can run it`;
+    let best: Attempt | undefined;
+    for (const choice of choose(candidates, files)) {
+      const attempt = await tryOne(choice, files, join(folder, "files"), settings);
+      if (!best || attempt.score > best.score || attempt.result.verdict === "AC") best = attempt;
+      if (best.result.verdict === "AC") break;
     }
-    const others = choice.others.filter((file) => !helpers.includes(file));
-    if (others.length > 0)
-      result.notes = [...(result.notes ?? []), `${solution.name} counted, not ${namesOf(others)}.`];
-    return { ...result, solution: solution.path, student: student.name };
+    const message = advice || (files.length > 0 ? `no solution among ${namesOf(files)}` : "no files");
+    const result = best?.result ?? { ...unjudged, error: { code: "no-solution", message } };
+    if (advice && result.verdict) result.notes = [...(result.notes ?? []), `${advice}.`];
+    return { ...result, student: student.name };
   } catch (error) {
-    const { code, message } = detailsOf(error);
-    return unjudged(error instanceof InputError ? "refused" : code, message);
+    return { ...unjudged, student: student.name, error: faultOf(error) };
   } finally {
     if (folder) removeFolder(folder);
   }
+}
+
+function faultOf(error: unknown): NonNullable<Result["error"]> {
+  const { code, message } = detailsOf(error);
+  return { code: error instanceof InputError ? "refused" : code, message };
+}
+
+async function tryOne(choice: Choice, files: Source[], root: string, settings: JudgeSettings): Promise<Attempt> {
+  const { solution } = choice;
+  const rightEscapes = new Map<JudgeTest, number>();
+  const onTest = (test: JudgeTest, run: JudgedRun) => rightEscapes.set(test, countRightEscapes(run));
+  const judge = (helpers: Source[]): Promise<Result> =>
+    judgeWith(solution, helpers, root, { ...settings, onTest }).catch((error: unknown) => ({
+      ...{ solution: solution.path, language: "other", ...notJudged(settings.tests.length) },
+      error: faultOf(error),
+    }));
+  let { helpers } = choice;
+  let result = await judge(helpers);
+  const likely = result.verdict === "CE" ? likelyHelpers(choice, files) : [];
+  if (likely.length > helpers.length) {
+    helpers = likely;
+    result = await judge(helpers);
+  }
+  const others = choice.others.filter((file) => !helpers.includes(file));
+  if (others.length > 0) result.notes = [...(result.notes ?? []), `${solution.name} counted, not ${namesOf(others)}.`];
+  // A source that the machine could not judge may be right, so no other file's failure may stand for the student.
+  const errorScore = solution.isSource && result.error?.code !== "refused" ? Number.POSITIVE_INFINITY : -1;
+  const score = result.error ? errorScore : [...rightEscapes.values()].reduce((sum, count) => sum + count, 0);
+  return { result: { ...result, solution: solution.path }, score };
+}
+
+/** Cases without an escape are left out, since a stub that prints IMPOSSIBLE gets those right. */
+function countRightEscapes({ expected, output }: JudgedRun): number {
+  const got = tokensOf(output);
+  return tokensOf(expected).filter((answer, index) => answer !== "IMPOSSIBLE" && answer === got[index]).length;
 }
 
 async function judgeWith(solution: Source, helpers: Source[], root: string, settings: JudgeSettings): Promise<Result> {

@@ -58,7 +58,7 @@ export async function compile(path: string, options: CompileOptions): Promise<Pr
   const helpers = names.map((name): [string, Buffer] => [join(COPIES, name), read(join(root, name), name)]);
   const withoutFolders = (message: string) => message.replaceAll(folder + sep, "").replaceAll(COPIES + sep, "");
   if (template || !language) {
-    const needs = template ? template.flatMap(pathsIn) : interpreterOf(bytes);
+    const needs = template ? template.flatMap(pathsIn) : interpreterOf(bytes, runner);
     write(folder, [[join(ownFolder, basename(path)), bytes], ...helpers], 0o755);
     const copy = join(folder, ownFolder, basename(path));
     const [program = "", ...args] = (template ?? ["{}"]).map((word) => word.split("{}").join(copy));
@@ -135,13 +135,13 @@ const findForSolution = (program: string): string[] =>
   [which.sync(program, { path: SOLUTION_PATH.join(delimiter), nothrow: true })].filter((path) => path !== null);
 
 /** It throws for an executable that this machine cannot start, which would otherwise look like a crash. */
-function interpreterOf(bytes: Buffer): string[] {
+function interpreterOf(bytes: Buffer, { sandbox }: Runner): string[] {
   if (process.platform === "win32") return [];
   const firstLine = bytes.toString("utf8", 0, 256);
   const interpreter = /^#![ \t]*(?:\S*\/env[ \t]+(?:-S[ \t]*)?)?([^ \t\n]+)/.exec(firstLine)?.[1];
   const isMachO = /^(cffaedfe|cafebabe)$/.test(bytes.toString("hex", 0, 4));
   // The sandbox shows what is returned, so a script must not get just any program of the user's by naming it.
-  const found = findForSolution(interpreter ?? "").filter((path) => INTERPRETER.test(path));
+  const found = findForSolution(interpreter ?? "").filter((path) => !sandbox || INTERPRETER.test(path));
   if (interpreter && found.length === 0) {
     throw new IoError(`its interpreter ${quote(interpreter)} is not in the system's folders; --command can name one`);
   }

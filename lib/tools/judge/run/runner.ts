@@ -40,13 +40,13 @@ export interface Run extends Ending {
 export class Runner {
   readonly workspace: string;
   readonly disk: SharedDisk;
-  readonly #sandbox: Sandbox | undefined;
+  readonly sandbox: Sandbox | undefined;
   readonly #signal: AbortSignal;
 
   constructor(workspace: string, sandbox: Sandbox | undefined, signal: AbortSignal) {
     this.workspace = workspace;
     this.disk = new SharedDisk(workspace);
-    this.#sandbox = sandbox;
+    this.sandbox = sandbox;
     this.#signal = signal;
   }
 
@@ -68,7 +68,7 @@ export class Runner {
       const streams: [number, number, number] = [open("stdin", "r"), open("stdout", "w+"), open("stderr", "w+")];
       const folder = isCompiler ? programFolder : home;
       const program = command[0] as string;
-      const sandbox = this.#sandbox?.command([program, ...(job.needs ?? [])], [home, programFolder]) ?? [];
+      const sandbox = this.sandbox?.command([program, ...(job.needs ?? [])], [home, programFolder]) ?? [];
       const environment = { ...environmentFor(program, home), ...job.environment };
       const diskFault = this.disk.watch();
       const ending = await supervise({ command, folder, environment, streams, sandbox }, limits, this.#signal);

@@ -62,7 +62,7 @@ export class Sandbox {
       // A solution's own files must not decide what is shown, and the folder around them holds those of others.
       .filter((path) => existsSync(path) && !writable.some((own) => isIn(path, own) || isIn(own, path)))
       .flatMap((path) => [...linksFrom(path), ...basePythonOf(path), realpathSync(path)])
-      .filter((path) => ![...this.#system, "/dev", "/proc"].some((folder) => isIn(path, folder)));
+      .filter((path) => path !== "/tmp" && ![...this.#system, "/dev", "/proc"].some((folder) => isIn(path, folder)));
     const all = [...new Set([...this.#system, ...tools.flatMap(installationOf)])];
     const shown = all.filter((path) => !all.some((folder) => folder !== path && isIn(path, folder)));
     const covered = this.#hidden.filter((path) => shown.some((folder) => folder !== path && isIn(path, folder)));
