@@ -4,7 +4,7 @@ import { bucket } from "./bucket.mjs";
 import { folder } from "./folder.mjs";
 import { generate } from "./generating.mjs";
 import { handler } from "./handler.mjs";
-import { judge, languages } from "./judge.mjs";
+import { judge, languages, sandbox } from "./judge.mjs";
 import { memory } from "./memory.mjs";
 import { printTargets } from "./report.mjs";
 import { latency, service } from "./service.mjs";
@@ -29,6 +29,7 @@ const parts = {
   audit,
   generate,
   judge,
+  sandbox,
   languages,
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);

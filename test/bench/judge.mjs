@@ -1,5 +1,5 @@
-// `judge` on real programs: how small its counter-examples are, what it adds to compiling and running, and whom its
-// default limits let through.
+// `judge` on real programs: how small its counter-examples are, what it adds to compiling and running, what its
+// sandbox costs, and whom its default limits let through.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -12,6 +12,7 @@ const MISTAKEN = readFileSync(join(SOLUTIONS, "mistaken.cpp"), "utf8");
 const FOLDER = join(WORK, "judge");
 const LIMITS_OF = { c: "native", cpp: "native", java: "java", js: "javascript", py: "python" };
 const TOO_SLOW = ["fire-by-fire", "rescans-fire", "late-mark-person", "late-mark-fire"];
+const STUDENTS = 30;
 const LOOP = `for input in "$3"/*.in; do "$1" "$2" < "$input" | cmp -s - "\${input%.in}.ans" || exit 1; done`;
 
 const cli = (args, statuses) => timed([process.execPath, CLI, ...args], { statuses });
@@ -71,6 +72,32 @@ function overhead(tests, rounds) {
   const row = table("judge on a right Python solution", "shell loop s", "with --tests s", "generating them s");
   row(...[loop, given, generated].map(seconds));
   target("`judge` against a shell loop, the worse", Math.max(given, generated) / loop, { most: 1.3 });
+}
+
+/** The class is in C++, since the sandbox adds the same to each run, and weighs most where runs are short. */
+export async function sandbox(rounds) {
+  const download = join(FOLDER, "class");
+  mkdirSync(download, { recursive: true });
+  const ids = await smallMistakes();
+  const right = readFileSync(join(SOLUTIONS, "textbook.cpp"), "utf8");
+  for (let student = 0; student < STUDENTS; student++) {
+    // Every third student is wrong, and finding a counter-example takes many more runs.
+    const source = student % 3 === 0 ? `#define MISTAKE "${ids[(student / 3) % ids.length]}"\n${MISTAKEN}` : right;
+    writeFileSync(join(download, `${student}.cpp`), source);
+  }
+  const judging = (flag) => () => {
+    const run = cli(["judge", download, "--class", flag], [1]);
+    if (!String(run.stderr).includes(`: ${(STUDENTS * 2) / 3} AC, `)) throw new Error(`${flag}: ${run.stderr}`);
+    return run;
+  };
+  const [inside, outside] = inTurn(Math.min(rounds, 3), [judging("--sandbox"), judging("--no-sandbox")]);
+  table(
+    `judge on a class of ${STUDENTS} in C++`,
+    "in the sandbox s",
+    "without it s",
+  )(seconds(inside), seconds(outside));
+  target(`a class of ${STUDENTS} in the sandbox against without it`, inside / outside, { most: 1.15 });
+  rmSync(FOLDER, { recursive: true });
 }
 
 /** In each language a textbook solution must pass with room to spare, and each too-slow mistake must fail. */

@@ -1,13 +1,13 @@
 // The files of --save, --feedback, --csv and --html.
 
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join, parse } from "node:path";
 import { type OutputFile, writeFiles } from "../../io/output-files.ts";
 import { isFile } from "../../io/paths.ts";
 import { printable } from "../../io/quoting.ts";
 import { ioError } from "../../io/system-error.ts";
 import { toCsv } from "../../tools/judge/report/csv.ts";
-import { feedbackPage, reportPage } from "../../tools/judge/report/html.ts";
+import { feedbackMark, feedbackPage, reportPage } from "../../tools/judge/report/html.ts";
 import type { Setup } from "../../tools/judge/report/section.ts";
 import type { Result } from "../../tools/judge/result.ts";
 import { checkLocal, OutputGuard, refuseObstacle } from "../output-guard.ts";
@@ -39,23 +39,25 @@ export function guardOutputs({ save, feedback, csv, html }: JudgeOptions, submis
 
 /** An output that cannot be written does not keep the others from being written. */
 export async function writeOutputs(
-  { save, feedback, csv, html }: JudgeOptions,
+  { save, feedback, csv, html, class: isClass }: JudgeOptions,
   submissions: Submission[],
   results: Result[],
   setup: Setup,
 ): Promise<void> {
   const steps: (() => Promise<void>)[] = [];
   const tests = setup.tests.map(({ name }) => name);
+  const stems = submissions.map(({ stem }) => stem);
   if (csv) steps.push(() => write({ path: csv, content: toCsv(results, tests) }));
-  if (html) steps.push(async () => write({ path: html, content: await reportPage(results, setup) }));
+  if (html) steps.push(async () => write({ path: html, content: await reportPage(results, stems, setup) }));
   for (const [index, submission] of submissions.entries()) {
     const result = results[index] as Result;
     if (save) steps.push(() => updateSaved(savedFiles(save, submission), result));
     if (!feedback) continue;
     steps.push(async () =>
-      write({ path: feedbackFile(feedback, submission), content: await feedbackPage(result, setup) }),
+      write({ path: feedbackFile(feedback, submission), content: await feedbackPage(result, submission.stem, setup) }),
     );
   }
+  if (feedback && isClass) steps.push(async () => pagesOfOthers(feedback, stems).forEach(remove));
   let failure: unknown;
   for (const step of steps) {
     await step().catch((error: unknown) => {
@@ -81,13 +83,27 @@ async function updateSaved(
     );
   }
   // Only a student's name stays the same from run to run. A solution's depends on what else is judged.
-  if (student === undefined || verdict !== "AC") return;
-  for (const path of paths.filter(isFile)) {
-    try {
-      rmSync(path);
-    } catch (error) {
-      throw ioError(error, `remove ${path}`);
-    }
-    printError(`removed ${printable(path)}`);
+  if (student !== undefined && verdict === "AC") paths.filter(isFile).forEach(remove);
+}
+
+/** The pages that an earlier run wrote for students who are not in this class. */
+function pagesOfOthers(folder: string, stems: string[]): string[] {
+  try {
+    return readdirSync(folder).flatMap((file) => {
+      const [path, { name, ext }] = [join(folder, file), parse(file)];
+      const isOther = ext === ".html" && !stems.includes(name.normalize()) && isFile(path);
+      return isOther && readFileSync(path).includes(feedbackMark(name)) ? path : [];
+    });
+  } catch (error) {
+    throw ioError(error, `look for old pages in ${folder}`);
   }
+}
+
+function remove(path: string): void {
+  try {
+    rmSync(path);
+  } catch (error) {
+    throw ioError(error, `remove ${path}`);
+  }
+  printError(`removed ${printable(path)}`);
 }

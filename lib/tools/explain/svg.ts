@@ -53,6 +53,16 @@ export function toSvg(title: string, explanation: Explanation): string {
   return `${tag("svg", { ...frame, ...font }, `\n${parts.join("\n")}\n`)}\n`;
 }
 
+/** The map alone, for a page that has the words as text, where they stay legible on a phone. */
+export function toMapSvg(explanation: Explanation): string {
+  const layout = layoutOf(explanation);
+  const [width, height] = [layout.width + 2 * MARGIN, layout.height + 2 * MARGIN];
+  const frame = { xmlns: "http://www.w3.org/2000/svg", width, height, viewBox: `0 0 ${width} ${height}` };
+  const parts = [tag("defs", {}, definitions()), tag("rect", { width, height, rx: 10, fill: PAPER })];
+  const map = placed(MARGIN, MARGIN, svgMap(explanation, layout));
+  return tag("svg", { ...frame, "font-family": "Helvetica, Arial, sans-serif", fill: INK }, parts.join("") + map);
+}
+
 function definitions(): string {
   const stops = HEAT_STOPS.map((colour, at) =>
     tag("stop", { offset: at / (HEAT_STOPS.length - 1), "stop-color": colour }),

@@ -6,7 +6,7 @@ import type { SubmittedFile } from "./download.ts";
 /** After the name comes the kind of submission, and then a folder's end or a file's own name. */
 const MOODLE = /^([^/]+?)_assignsubmission_[a-z]*_?\/?(.*)$/s;
 /** `NAME_[LATE_]USERID_FILEID_FILE`. A text or a link that was typed in has no file id. */
-const CANVAS = /^([^/]*?)_(?:LATE_)?(\d+)_(?:\d+_(.+)|((?:text|link)\.html))$/is;
+const CANVAS = /^([^/]*?)_(?:LATE_)?(\d+)_(?:\d+_([^/]+)|((?:text|link)\.html))$/i;
 const CANVAS_IDS = /^[^/]*?_\d+_\d+_(?=[^/]+$)/;
 /** `TITLE_USER_attempt_DATE_FILE`, or the receipt `TITLE_USER_attempt_DATE.txt`. */
 const BLACKBOARD = /^([^/]+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$/s;
@@ -25,7 +25,7 @@ export interface Owner {
 type Owners = (path: string) => Owner | undefined;
 
 export const isPlatformFolder = (folder: string): boolean =>
-  [MOODLE, CANVAS, BLACKBOARD, GRADESCOPE].some((pattern) => pattern.test(folder));
+  [MOODLE, BLACKBOARD, GRADESCOPE].some((pattern) => pattern.test(folder));
 
 export const isMetadata = ({ name }: SubmittedFile): boolean => name === METADATA;
 
@@ -48,7 +48,7 @@ function canvas(files: SubmittedFile[]): Owners {
     if (!userId || ids.filter((id) => path.startsWith(id)).length > 1) return undefined;
     const student = `${user}_${userId}`;
     // A file that is handed in again gets `-1`, then `-2`.
-    return { id: student, student, name: file?.replace(/^([^/]+)-\d+(\.[^./]+)$/, "$1$2") ?? typed };
+    return { id: student, student, name: file?.replace(/-\d+(?=\.[^.]+$)/, "") ?? typed };
   };
 }
 

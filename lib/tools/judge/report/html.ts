@@ -1,7 +1,7 @@
 // The page of a class, and that of one student. They have no scripts, and load nothing.
 import { readFileSync, statSync } from "node:fs";
 import { escaped, pageHead } from "../../explain/markup.ts";
-import { type Result, type TestResult, VERDICT_NAMES } from "../result.ts";
+import { type Result, STUDENT_FAULTS, type TestResult, VERDICT_NAMES } from "../result.ts";
 import { badge, downloads, resultHtml, type Setup, setupText } from "./section.ts";
 import { matrixStyle, STYLE } from "./style.ts";
 import { totalsText } from "./text.ts";
@@ -9,6 +9,7 @@ import { causeOf, firstFailure, memoryText, nameOf, nounFor, passedText, seconds
 
 /** A page with a larger test in it would be too large for a mail. */
 const MAX_TEST_BYTES = 12 * 2 ** 20;
+const COULD_NOT_RUN = "it could not be run on the machine that judges. Ask your teacher what to do.";
 
 /** How many solutions ran a test, and how many of them failed it. */
 interface Tally {
@@ -17,7 +18,8 @@ interface Tally {
   caught: number;
 }
 
-export async function reportPage(results: Result[], setup: Setup): Promise<string> {
+/** `stems` name each result's downloads. */
+export async function reportPage(results: Result[], stems: string[], setup: Setup): Promise<string> {
   const tallies = setup.tests.map(({ name }, index) => {
     const runs = results.flatMap(({ tests }) => tests[index] ?? []);
     return { name, ran: runs.length, caught: runs.filter(({ verdict }) => verdict !== "AC").length };
@@ -25,14 +27,19 @@ export async function reportPage(results: Result[], setup: Setup): Promise<strin
   const sections: string[] = [];
   for (const [index, result] of results.entries()) {
     if (!hasSection(result)) continue;
+    // A large test is in the page once, however many fail it.
+    const test = testToOffer(result);
+    const holder = results.findIndex((other) => testToOffer(other) === test);
+    const link = `<p class="downloads"><a href="#solution-${holder + 1}">The same test can be downloaded above.</a></p>`;
     sections.push(`<section id="solution-${index + 1}"><a class="back" href="#row-${index + 1}">Back to the table</a>
 <h3>${badge(result)} ${escaped(nameOf(result))}</h3>
-${await resultHtml(result)}</section>`);
+${await resultHtml(result, stems[index] as string)}
+${test < 0 || holder === index ? testDownloads(test, setup) : link}</section>`);
   }
   return `${pageHead("Verdicts", STYLE + matrixStyle(tallies.length), { hasScript: false })}
 <h1>Verdicts</h1>
 <p>${totalsText(results)}.</p>
-${setupText(results, setup)}
+${setupText(results, setup, { isForTeacher: true })}
 ${matrix(results, tallies)}
 ${testList("Tests that caught nobody", "caught-nobody", tallies, ({ ran, caught }) => ran > 0 && caught === 0)}
 ${testList("Tests that caught someone", "caught-someone", tallies, ({ caught }) => caught > 0)}
@@ -43,28 +50,50 @@ ${sections.join("\n")}
 `;
 }
 
-export async function feedbackPage(result: Result, setup: Setup): Promise<string> {
+/** By this line a later run knows a student's page. A copy under another name is the teacher's own. */
+export const feedbackMark = (stem: string): string =>
+  `<meta name="generator" content="fire-escape: the page of ${escaped(stem.normalize())}">`;
+
+export async function feedbackPage(judged: Result, stem: string, setup: Setup): Promise<string> {
+  const result = withoutAdvice(judged);
   const rows = result.tests.map(
     (test) => `<tr><th scope="row">${escaped(test.input)}</th><td>${badge(test)}</td>${measurements(test)}</tr>`,
   );
   const table = `<h2>Tests</h2><table id="tests"><thead><tr>${heads("Test", "Verdict", "Time", "Memory")}</tr></thead>
 <tbody>${rows.join("\n")}</tbody></table>`;
   return `${pageHead(nameOf(result), STYLE, { hasScript: false })}
+${result.student === undefined ? "" : feedbackMark(stem)}
 <h1>${badge(result)} ${escaped(nameOf(result))}</h1>
-${setupText([result], setup)}
-${await resultHtml(result)}
-${result.counterexample ? "" : failingTest(result, setup)}
+${setupText([result], setup, { isForTeacher: false })}
+${await resultHtml(result, stem)}
+${testDownloads(testToOffer(result), setup)}
 ${rows.length > 0 ? table : ""}
 </html>
 `;
 }
 
-/** An exceeded limit has no counter-example, so only the test itself reproduces it. */
-function failingTest({ tests }: Result, setup: Setup): string {
-  const test = setup.tests[tests.findIndex(({ verdict }) => verdict !== "AC")];
+/** A student can neither give `judge` an option nor repair its machine. */
+function withoutAdvice(result: Result): Result {
+  const { hint, notes, error } = result;
+  const cut = (text: string) => text.replace(/(; | Try )--(command|format) [^.]*/, "").replace(/\.\.$/, ".");
+  const message = error && STUDENT_FAULTS.includes(error.code) ? cut(error.message) : COULD_NOT_RUN;
+  return {
+    ...result,
+    ...(hint && { hint: cut(hint) }),
+    ...(notes && { notes: notes.map(cut) }),
+    ...(error && { error: { ...error, message } }),
+  };
+}
+
+/** The index of the first failing test, or -1. It is only offered where no counter-example reproduces the failure. */
+const testToOffer = ({ counterexample, tests }: Result): number =>
+  counterexample ? -1 : tests.findIndex(({ verdict }) => verdict !== "AC");
+
+function testDownloads(index: number, setup: Setup): string {
+  const test = setup.tests[index];
   if (!test) return "";
   if (statSync(test.path).size > MAX_TEST_BYTES) return `<p>${escaped(test.name)} is too large for this page.</p>`;
-  return downloads("failing test", readFileSync(test.path), test.expected);
+  return downloads("failing test", `test-${index + 1}`, readFileSync(test.path), test.expected);
 }
 
 const hasSection = ({ verdict, notes }: Result): boolean => verdict !== "AC" || notes !== undefined;

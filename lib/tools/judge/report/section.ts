@@ -2,10 +2,12 @@
 import { counted, grouped } from "../../../io/numbers.ts";
 import { escaped } from "../../explain/markup.ts";
 import { headline, reasons } from "../../explain/summary.ts";
-import { toSvg } from "../../explain/svg.ts";
+import { toMapSvg } from "../../explain/svg.ts";
 import { type JudgeSettings, limitsFor } from "../judge.ts";
 import type { Result } from "../result.ts";
-import { excerptOf, failingCase, findingsOf, stderrTitle, summaryOf } from "./wording.ts";
+import { excerptOf, failingCase, findingsOf, firstDifference, stderrTitle, summaryOf } from "./wording.ts";
+
+const LEGEND = "LEGEND";
 
 export interface Setup extends Pick<JudgeSettings, "tests" | "seconds" | "megabytes" | "template"> {
   /** Of the generated set. The user's own tests have none. */
@@ -16,22 +18,23 @@ export function badge({ verdict }: Pick<Result, "verdict">): string {
   return `<b class="badge ${verdict ?? "none"}">${verdict ?? "not judged"}</b>`;
 }
 
-/** The format, the seed, and the limits of each language among the results. */
-export function setupText(results: Result[], setup: Setup): string {
+/** The format, the seed, and the limits of each language among the results. Only the teacher gets commands. */
+export function setupText(results: Result[], setup: Setup, { isForTeacher }: { isForTeacher: boolean }): string {
   const { tests, seed, template } = setup;
   const format = [...new Set(tests.map(({ format }) => format))].join(", ");
-  const command = `<code>fire-escape generate tests --format ${format} --seed ${seed}</code>`;
-  const origin = seed === undefined ? "" : `, generated with seed ${seed}: ${command} writes them`;
+  const command = `: <code>fire-escape generate tests --format ${format} --seed ${seed}</code> writes them`;
+  const origin = seed === undefined ? "" : `, generated with seed ${seed}${isForTeacher ? command : ""}`;
   const limits = results.flatMap(({ verdict, language, solution }) => {
     const { seconds, megabytes } = limitsFor(solution, setup);
     return verdict ? `${seconds} s and ${grouped(megabytes)} MB for ${language}` : [];
   });
   const limitsText = limits.length > 0 ? ` Limits on each test: ${[...new Set(limits)].sort().join("; ")}.` : "";
-  const runWith = template ? ` Run with <code>${escaped(template.join(" "))}</code>.` : "";
+  const runWith = template && isForTeacher ? ` Run with <code>${escaped(template.join(" "))}</code>.` : "";
   return `<p class="setup">${counted(tests.length, "test")} in the format ${format}${origin}.${limitsText}${runWith}</p>`;
 }
 
-export async function resultHtml(result: Result): Promise<string> {
+/** `stem` starts the names of the downloads. */
+export async function resultHtml(result: Result, stem: string): Promise<string> {
   const { solution, student, language, counterexample, stderr } = result;
   const file = student !== undefined && result.verdict ? `${solution.split(/[\\/]/).at(-1)}, ` : "";
   const parts = [
@@ -43,20 +46,21 @@ export async function resultHtml(result: Result): Promise<string> {
     const { input, expected, got } = counterexample;
     const { title, explanation } = await failingCase(counterexample);
     // An <img> keeps the ids inside one SVG from clashing with another's.
-    const picture = dataUrl("image/svg+xml", toSvg(title, explanation));
-    parts.push(`${downloads("counter-example", input, expected)}
-<div class="counterexample"><div>${block("Input", input, " Only the whole file is known to fail.")}${block("Expected", expected)}${block("Got", got)}</div>
+    const picture = dataUrl("image/svg+xml", toMapSvg(explanation));
+    const focus = firstDifference(counterexample);
+    parts.push(`${downloads("counter-example", `${stem}-counter-example`, input, expected)}
+<div class="counterexample"><div>${block("Input", input, { ifCut: " Only the whole file is known to fail." })}
+<div class="answers">${block("Expected", expected, { focus })}${block("Got", got, { focus })}</div></div>
 <div><h4>Why the expected answer is right</h4>${paragraph(`${headline(title, explanation)}. ${reasons(explanation).join(" ")}`)}
-<img src="${picture}" alt="The counter-example, with the fire's times and the route"></div></div>`);
+<img src="${picture}" alt="The counter-example, with the fire's times and the route"><p class="key">${LEGEND}</p></div></div>`);
   }
   return parts.join("\n");
 }
 
-/** `what` is also the name of the files. */
-export function downloads(what: string, input: string | Buffer, answers: string): string {
-  const link = (name: string, content: string | Buffer) =>
-    `<a download="${name}" href="${dataUrl("application/octet-stream", content)}">${name}</a>`;
-  const name = what.replaceAll(" ", "-");
+/** `name` is that of both files, without the extension. */
+export function downloads(what: string, name: string, input: string | Buffer, answers: string): string {
+  const link = (file: string, content: string | Buffer) =>
+    `<a download="${escaped(file)}" href="${dataUrl("application/octet-stream", content)}">${escaped(file)}</a>`;
   return `<p class="downloads">Download the whole ${what}, and give it to the program as standard input:
 ${link(`${name}.in`, input)}. Its answers: ${link(`${name}.ans`, answers)}.</p>`;
 }
@@ -65,7 +69,8 @@ const paragraph = (text: string): string => `<p>${escaped(text)}</p>`;
 const dataUrl = (type: string, content: string | Buffer): string =>
   `data:${type};base64,${Buffer.from(content).toString("base64")}`;
 
-function block(title: string, text: string, ifCut = ""): string {
-  const { lines, cut } = excerptOf(text);
-  return `<h4>${title}</h4>${cut && `<p class="cut">${cut}${ifCut}</p>`}<pre>\n${lines.map(escaped).join("\n")}</pre>`;
+function block(title: string, text: string, { focus = 0, ifCut = "" } = {}): string {
+  const { lines, cut } = excerptOf(text, focus);
+  const note = cut && `<p class="cut">${cut}${ifCut}</p>`;
+  return `<div class="${title === "Input" ? "input" : "text"}"><h4>${title}</h4>${note}<pre>\n${lines.map(escaped).join("\n")}</pre></div>`;
 }

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 
 const TICKS_PER_SECOND = 100;
+const EXITING_FLAG = 4;
 
 export interface ProcessUsage {
   pid: number;
@@ -47,7 +48,8 @@ function procTable(marker: number): ProcessTable {
 function usageOf(pid: number): ProcessUsage | undefined {
   const fields = statFields(`/proc/${pid}`);
   const [state, threads] = [fields[0], Number(fields[17])];
-  if (state === undefined || (state === "Z" && threads <= 1)) return undefined;
+  // A process that exits runs no more code, and the kernel takes milliseconds to clear away a sandbox's last one.
+  if (state === undefined || (Number(fields[6]) & EXITING_FLAG && threads <= 1)) return undefined;
   const status = readProc(`/proc/${pid}/status`);
   const kilobytes = (name: string): number => Number(new RegExp(`^${name}:\\s+(\\d+)`, "m").exec(status)?.[1] ?? 0);
   const isThreadBusy = (thread: number) => /[RD]/.test(statFields(`/proc/${pid}/task/${thread}`)[0] ?? "");

@@ -22,7 +22,7 @@ const HOW_TO_ALLOW = [
   "--security-opt systempaths=unconfined`.",
 ].join(" ");
 /** The entries of /etc that the dynamic loader and the languages' runtimes need. */
-const SETTINGS = /^(alternatives|ld\.so\..*|localtime|passwd|(java|python|pypy|fpc).*|mono|perl|php|R)$/;
+const SETTINGS = /^(alternatives|ld\.so\.cache|passwd|(java|fpc).*|mono|php|R)$/;
 /** A version manager, or one unpacked package. Each keeps what it needs in folders of any name. */
 const WHOLE_INSTALLATION = /^.+(?=\/shims\/[^/]+$)|^\/(opt|usr\/local)\/[^/]+(?=\/bin\/)/;
 
@@ -32,6 +32,7 @@ export class NoSandbox extends IoError {}
 export class Sandbox {
   readonly #bubblewrap: string;
   readonly #system: string[];
+  readonly #systemMounts: string[];
   readonly #scratch: string[];
   readonly #hidden: string[];
 
@@ -45,9 +46,15 @@ export class Sandbox {
     const settings = readdirSync("/etc").filter((name) => SETTINGS.test(name));
     const installed = ["/", "/usr", "/usr/local"].flatMap(foldersOf);
     this.#system = [...installed, "/usr/share", "/usr/local/share", ...settings.map((name) => `/etc/${name}`)];
+    // Each mount adds to every run. A link, as /bin is on most systems, costs nothing.
+    this.#systemMounts = this.#system.filter(existsSync).flatMap((path) => {
+      const target = realpathSync(path);
+      const isShown = target !== path && this.#system.some((folder) => folder !== path && isIn(target, folder));
+      return isShown ? ["--symlink", target, path] : ["--ro-bind", path, path];
+    });
 
     const probe = (...options: string[]) =>
-      spawnSync(found, [...ISOLATION, ...options, ...mounts("--ro-bind-try", this.#system), "/bin/sh", "-c", ":"]);
+      spawnSync(found, [...ISOLATION, ...options, ...this.#systemMounts, "/bin/sh", "-c", ":"]);
     const { status, error, stderr } = probe();
     if (status !== 0)
       throw new NoSandbox(`the sandbox does not work here (${String(error ?? stderr).trim()}). ${HOW_TO_ALLOW}`);
@@ -63,13 +70,14 @@ export class Sandbox {
       .filter((path) => existsSync(path) && !writable.some((own) => isIn(path, own) || isIn(own, path)))
       .flatMap((path) => [...linksFrom(path), ...basePythonOf(path), realpathSync(path)])
       .filter((path) => path !== "/tmp" && ![...this.#system, "/dev", "/proc"].some((folder) => isIn(path, folder)));
-    const all = [...new Set([...this.#system, ...tools.flatMap(installationOf)])];
-    const shown = all.filter((path) => !all.some((folder) => folder !== path && isIn(path, folder)));
-    const covered = this.#hidden.filter((path) => shown.some((folder) => folder !== path && isIn(path, folder)));
+    const all = [...new Set(tools.flatMap(installationOf))];
+    const shown = all.filter((path) => !all.some((folder) => isBelow(path, folder)));
+    const covered = this.#hidden.filter((path) => [...this.#system, ...shown].some((top) => isBelow(path, top)));
     return [
       this.#bubblewrap,
       ...ISOLATION,
       ...this.#scratch,
+      ...this.#systemMounts,
       ...mounts("--ro-bind-try", shown),
       ...covered.flatMap((at) => (isFolder(at) ? ["--tmpfs", at, "--remount-ro", at] : ["--ro-bind", "/dev/null", at])),
       ...mounts("--bind", writable),
@@ -78,7 +86,8 @@ export class Sandbox {
   }
 }
 
-const isIn = (path: string, folder: string): boolean => `${path}/`.startsWith(join(folder, "/"));
+const isBelow = (path: string, folder: string): boolean => folder === "/" || path.startsWith(`${folder}/`);
+const isIn = (path: string, folder: string): boolean => path === folder || isBelow(path, folder);
 
 /** The path, and each path that it leads to as a symbolic link. */
 function linksFrom(path: string): string[] {
