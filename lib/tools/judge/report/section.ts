@@ -3,11 +3,16 @@ import { counted, grouped } from "../../../io/numbers.ts";
 import { escaped } from "../../explain/markup.ts";
 import { headline, reasons } from "../../explain/summary.ts";
 import { toMapSvg } from "../../explain/svg.ts";
+import { layoutOf } from "../../explain/svg-map.ts";
 import { type JudgeSettings, limitsFor } from "../judge.ts";
-import type { Result } from "../result.ts";
+import type { Counterexample, Result } from "../result.ts";
 import { excerptOf, failingCase, findingsOf, firstDifference, stderrTitle, summaryOf } from "./wording.ts";
 
-const LEGEND = "LEGEND";
+const PRINTED_COLUMNS = 100;
+const LEGEND = [
+  "The person starts at the ring and follows the line. Walls are dark. Red cells burn first, and yellow ones",
+  "last. A corner number is the second in which its cell catches fire.",
+].join(" ");
 
 export interface Setup extends Pick<JudgeSettings, "tests" | "seconds" | "megabytes" | "template"> {
   /** Of the generated set. The user's own tests have none. */
@@ -42,19 +47,25 @@ export async function resultHtml(result: Result, stem: string): Promise<string> 
     ...findingsOf(result).map(paragraph),
   ];
   if (stderr) parts.push(`<div class="errors">${block(stderrTitle(result), stderr)}</div>`);
-  if (counterexample) {
-    const { input, expected, got } = counterexample;
-    const { title, explanation } = await failingCase(counterexample);
-    // An <img> keeps the ids inside one SVG from clashing with another's.
-    const picture = dataUrl("image/svg+xml", toMapSvg(explanation));
-    const focus = firstDifference(counterexample);
-    parts.push(`${downloads("counter-example", `${stem}-counter-example`, input, expected)}
-<div class="counterexample"><div>${block("Input", input, { ifCut: " Only the whole file is known to fail." })}
+  if (counterexample) parts.push(await counterexampleHtml(counterexample, stem));
+  return parts.join("\n");
+}
+
+async function counterexampleHtml(counterexample: Counterexample, stem: string): Promise<string> {
+  const { input, expected, got } = counterexample;
+  const { title, explanation } = await failingCase(counterexample);
+  const focus = firstDifference(counterexample);
+  const { lines, cut } = excerptOf(input);
+  const isLarge = cut !== "" || lines.some((line) => line.length > PRINTED_COLUMNS);
+  // An <img> keeps the ids inside one SVG from clashing with another's.
+  const picture = dataUrl("image/svg+xml", toMapSvg(explanation));
+  return `${downloads("counter-example", `${stem}-counter-example`, input, expected)}
+<div class="counterexample" style="--map: ${layoutOf(explanation).width}px"><div>
+<div class="input${isLarge ? " large" : ""}">${block("Input", input, { ifCut: " Only the whole file is known to fail." })}</div>
 <div class="answers">${block("Expected", expected, { focus })}${block("Got", got, { focus })}</div></div>
 <div><h4>Why the expected answer is right</h4>${paragraph(`${headline(title, explanation)}. ${reasons(explanation).join(" ")}`)}
-<img src="${picture}" alt="The counter-example, with the fire's times and the route"><p class="key">${LEGEND}</p></div></div>`);
-  }
-  return parts.join("\n");
+<div class="map"><img src="${picture}" alt="The counter-example, with the fire's times and the route"></div>
+<p class="key">${LEGEND}</p></div></div>`;
 }
 
 /** `name` is that of both files, without the extension. */
@@ -72,5 +83,5 @@ const dataUrl = (type: string, content: string | Buffer): string =>
 function block(title: string, text: string, { focus = 0, ifCut = "" } = {}): string {
   const { lines, cut } = excerptOf(text, focus);
   const note = cut && `<p class="cut">${cut}${ifCut}</p>`;
-  return `<div class="${title === "Input" ? "input" : "text"}"><h4>${title}</h4>${note}<pre>\n${lines.map(escaped).join("\n")}</pre></div>`;
+  return `<div><h4>${title}</h4>${note}<pre>\n${lines.map(escaped).join("\n")}</pre></div>`;
 }

@@ -2,6 +2,8 @@
 export const STYLE = `
 :root { color-scheme: light dark; --ink: #16191d; --paper: #fff; --faint: #4d5661; --line: #d1d9e0; --shade: #f3f5f8;
   --link: #0b57d0; --right: #ddecfd; }
+/* The sticky header must not cover a link that gets the focus. */
+html { scroll-padding-top: 3rem; }
 @media screen and (prefers-color-scheme: dark) {
   :root { --ink: #e6e9ed; --paper: #14171b; --faint: #aab3bd; --line: #3b434c; --shade: #22272e; --link: #8ab8ff;
     --right: #17345c; }
@@ -23,14 +25,14 @@ thead { position: sticky; top: 0; z-index: 1; }
 thead th { border-top-width: 1px; background: var(--shade); text-transform: capitalize; }
 thead th, tfoot td { font-size: 13px; }
 tbody th { font-weight: 500; }
-tr { scroll-margin-top: 2.5rem; break-inside: avoid; }
+tr { break-inside: avoid; }
 tr:target th { background: var(--shade); }
 th small { display: block; line-height: 1.3; }
 .figure { text-align: right; }
 .wide { container-type: inline-size; }
 #matrix { width: 100%; }
 #matrix :is(td, th + th) { width: 0; }
-#matrix .test { min-width: 23px; padding: 0; font-size: 11px; }
+#matrix .test { min-width: 27px; padding: 0; font-size: 11px; }
 .badge { padding: 0.1rem 0.45rem; border-radius: 4px; font-size: 13px; white-space: nowrap; vertical-align: middle; }
 .AC { background: var(--right); }
 .WA, .RE { background: #c23f1c; color: #fff; }
@@ -46,9 +48,14 @@ section p, .counterexample p { margin: 0.4rem 0; }
 pre { margin: 0; padding: 0.5rem 0.75rem; background: var(--shade); border-radius: 4px; overflow-x: auto; line-height: 1.3; }
 .errors pre { white-space: pre-wrap; }
 .counterexample { display: flex; flex-wrap: wrap; gap: 0 2rem; align-items: flex-start; }
-.counterexample > div { min-width: 10rem; max-width: 100%; }
-.counterexample > div + div { flex: 1 1 22rem; }
-img { max-width: 100%; }
+.counterexample > div { min-width: min(20rem, 100%); max-width: 100%; }
+.counterexample > div + div { flex: 1 1 max(22rem, var(--map)); }
+.answers { display: flex; flex-wrap: wrap; gap: 0 1rem; }
+.answers > div { flex: 1 1 8rem; max-width: 100%; }
+.input pre { max-height: 24rem; }
+/* A wide map scrolls, and does not shrink until it cannot be read. */
+.map { overflow-x: auto; }
+img { width: clamp(0.75 * var(--map), 100%, 1.5 * var(--map) + 100px); }
 @media screen and (width < 36rem) {
   #matrix tr > :nth-child(n + 4) { display: none; }
   .none { display: inline-block; width: min-content; white-space: normal; overflow-wrap: normal; }
@@ -59,14 +66,16 @@ img { max-width: 100%; }
   thead { position: static; }
   .badge { border: 1px solid; background: none; color: #000; }
   .badge.AC { border: 0; font-weight: normal; }
-  .back, .downloads, .test, tfoot { display: none; }
+  .back, .downloads, .large pre, .large .cut, .test, tfoot { display: none; }
   h2, h3, h4 { break-after: avoid; }
   section { break-inside: avoid; }
   pre { white-space: pre-wrap; }
-  img { max-height: 20cm; }
+  .input pre { max-height: none; font-size: 10px; }
+  .large h4::after { content: " (too large to print)"; }
+  img { width: min(100%, 1.5 * var(--map) + 100px); max-height: 16cm; object-fit: contain; object-position: left; }
 }
 `;
 
-/** The tests get a column each only where all of them fit, so the page never scrolls sideways. */
+/** The tests get a column each only where all of them fit beside a first column that can be read. */
 export const matrixStyle = (tests: number): string =>
-  `@container (width < ${490 + 24 * tests}px) { .test, tfoot { display: none; } #matrix { max-width: 55rem; } }`;
+  `@container (width < ${680 + 28 * tests}px) { .test, tfoot { display: none; } #matrix { max-width: 64rem; } }`;
