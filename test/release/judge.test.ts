@@ -2,6 +2,7 @@ import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cli } from "../support/cli.ts";
 import { newFolder } from "../support/folder.ts";
+import { HERE } from "../tools/judge/programs.ts";
 import { expectAsReleased, keyedBy } from "./recorded.ts";
 
 // Two searches, with one mistake: `<=` lets the person enter a cell in the second that it catches fire.
@@ -51,7 +52,9 @@ test("judge keeps its JSON, the first columns of its CSV, its saved files and it
   const folder = newFolder({ ...SOLUTIONS, "tests/tie.in": "1\n3 3\n*.#\n#@#\n###\n" });
   for (const name of Object.keys(SOLUTIONS)) if (name.endsWith(".sh")) chmodSync(folder.path(name), 0o755);
   const judge = (...args) =>
-    cli(["judge", ...args, "--tests", "tests", "--time-limit", "60", "--memory-limit", "1024"], { cwd: folder.root });
+    cli(["judge", ...HERE, ...args, "--tests", "tests", "--time-limit", "60", "--memory-limit", "1024"], {
+      cwd: folder.root,
+    });
 
   const all = await judge(...Object.keys(SOLUTIONS), "--json", "--csv", "a.csv", "--html", "a.html", "--save", "saved");
   const [header, ...rows] = folder.text("a.csv").split(/\r?\n/);

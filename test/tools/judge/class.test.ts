@@ -1,9 +1,11 @@
-import { mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
-import { expect, test } from "vitest";
-import { cli } from "../../support/cli.ts";
+import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { cli, ROOT } from "../../support/cli.ts";
 import { newFolder } from "../../support/folder.ts";
+import { has } from "../../support/tools.ts";
 import { FLAGS, zipOf } from "../../support/zip.ts";
-import { judge, ONE_CASE, shell } from "./programs.ts";
+import { HERE, judge, ONE_CASE, OUTSIDE, shell, startJudge } from "./programs.ts";
 
 const [RIGHT, WRONG] = [shell("echo 2"), shell("echo 7")];
 const outcomes = (results) =>
@@ -11,8 +13,86 @@ const outcomes = (results) =>
     results.map(({ student, verdict, error }) => [student, verdict ?? `${error.code}: ${error.message}`]),
   );
 
-/** The extra field of a zip's member that gives its time. */
-const modifiedAt = (second) => ({ extra: Buffer.of(0x55, 0x54, 5, 0, 1, second, 0, 0, 0x60) });
+const CLASSES = join(ROOT, "test/cases/classes");
+const [, ...EXPECTED] = readFileSync(join(CLASSES, "EXPECTED.tsv"), "utf8").trim().split("\n");
+
+describe.skipIf(!has("python3")).each(EXPECTED.map((line) => line.split("\t")))("the class %s", (name, expected) => {
+  test.each(["folder", "zip"])("is read from a %s", async (kind) => {
+    const folder = join(CLASSES, name);
+    const paths = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
+    const zip = zipOf(paths.map((path) => [path, readFileSync(join(folder, path))]));
+    const files = { "class.zip": zip, "tests/1.in": readFileSync(join(CLASSES, "tests/1.in")) };
+    const { json } = await judge(files, [kind === "zip" ? "class.zip" : folder, "--class", "--json"]);
+    expect(json.map(({ student, verdict }) => `${student} ${verdict}`).join(", ")).toBe(expected);
+  });
+});
+
+test("of several solutions the first right one counts, or else the one with the most right escapes", async () => {
+  const trapped = "1\n3 3\n###\n#@#\n###\n";
+  const right = shell("grep -q '#\\.#' && echo 2 || echo IMPOSSIBLE");
+  const forAnotherSystem = Buffer.from(process.platform === "darwin" ? "7f454c46" : "cffaedfe", "hex");
+  const { json } = await judge(
+    {
+      ...{ "tests/1.in": ONE_CASE, "tests/2.in": trapped, "tests/3.in": trapped },
+      ...{ "class/1/a": WRONG, "class/1/b": right, "class/1/c": right },
+      ...{ "class/2/main": shell("echo IMPOSSIBLE"), "class/2/mine": shell("echo 2") },
+      ...{ "class/3/a": forAnotherSystem, "class/3/b": WRONG },
+      // Python is not on the PATH, so `b.py` may be right.
+      ...{ "class/4/a.js": "console.log(2)", "class/4/b.py": "print(2)" },
+    },
+    ["class", "--class", "--json", OUTSIDE],
+    { PATH: "/nowhere" },
+  );
+  expect(json.map(({ solution, verdict, passed }) => [solution, verdict, passed])).toEqual([
+    ["class/1/b", "AC", 3],
+    ["class/2/mine", "WA", 1],
+    ["class/3/b", "WA", 0],
+    ["class/4/b.py", null, 0],
+  ]);
+});
+
+test("a source in another language is named, also beside a file that can run", async () => {
+  const files = { "class/ann/Main.kt": "", "class/bo/main.rs": "", "class/bo/run": WRONG };
+  const { json, status } = await judge(files, ["class", "--class", "--json"]);
+  expect([json[0].error, json[1].notes.at(-1), status]).toEqual([
+    { code: "no-solution", message: expect.stringMatching(/language of Main.kt; --command/) },
+    expect.stringMatching(/language of main.rs; --command/),
+    1,
+  ]);
+});
+
+test("a log gets a line as each student is done, also while an earlier one still runs", async () => {
+  const gate = newFolder();
+  const files = {
+    "class/ann": shell(`until [ -e ${gate.path("open")} ]; do sleep 0.05; done; echo 2`),
+    "class/bo": RIGHT,
+  };
+  const args = ["class", "--class", "--tests", "tests", "--jobs", "2", "--time-limit", "100", OUTSIDE];
+  const { output, done } = startJudge(files, args);
+  await vi.waitFor(() => expect(output.stderr).toBe("1 of 2 done; bo: AC\n"), 60_000);
+  gate.put("open", "");
+  expect((await done).stderr).toBe("1 of 2 done; bo: AC\n2 of 2 done; ann: AC\n2 students: 2 AC\n");
+});
+
+test("--feedback removes the page of a student who has left, and no other file", async () => {
+  const folder = newFolder({
+    "class/ann": RIGHT,
+    "class/b'o": RIGHT,
+    late: RIGHT,
+    "t.in": ONE_CASE,
+    "out/my.html": "",
+  });
+  const run = (...args) =>
+    cli(["judge", ...HERE, ...args, "--tests", "t.in", "--feedback", "out"], { cwd: folder.root });
+  await run("class", "--class", "--html", "out/report.html");
+  folder.put("out/copy.html", folder.text("out/b'o.html"));
+  folder.remove("class/b'o");
+  await run("late");
+  const others = ["copy.html", "late.html", "my.html", "report.html"];
+  expect(readdirSync(folder.path("out"))).toEqual(["ann.html", "b'o.html", ...others]);
+  expect((await run("class", "--class")).stderr).toContain("removed out/b'o.html");
+  expect(readdirSync(folder.path("out"))).toEqual(["ann.html", ...others]);
+});
 
 test("a zip gives every student one row, and a bad member costs only its student", async () => {
   const project = {
@@ -24,13 +104,13 @@ test("a zip gives every student one row, and a bad member costs only its student
   const download = zipOf([
     [`${"홍길동".normalize("NFD")}_assignsubmission_file/hw.zip`, zipOf(project)],
     ["/", ""],
-    ["newest/a", WRONG, modifiedAt(1)],
-    ["newest/b", RIGHT, modifiedAt(2)],
+    ["second/a", WRONG],
+    ["second/b", RIGHT],
     ["empty_assignsubmission_file/", ""],
     ["essay/report.pdf", "%PDF"],
     ["traversal.zip", zipOf({ main: RIGHT, "../../../../out": RIGHT })],
     ["dots_assignsubmission_file_../out", RIGHT],
-    ["link/main", "../newest/b", { mode: 0o120777 }],
+    ["link/main", "../second/b", { mode: 0o120777 }],
     ["locked/main", RIGHT, { flags: FLAGS.encrypted }],
     ["bomb.zip", zipOf([["main.py", "1", { size: 2 ** 31 }]])],
     ["liar/main.py", "1".repeat(2 ** 20), { size: 10 }],
@@ -40,7 +120,7 @@ test("a zip gives every student one row, and a bad member costs only its student
   const run = await judge({ "class.zip": download }, ["class.zip", "--class", "--json", "--csv", "grades.csv"]);
   expect(outcomes(run.json)).toEqual({
     홍길동: "AC",
-    newest: "AC",
+    second: "AC",
     empty: "no-solution: no files",
     essay: "no-solution: no solution among report.pdf",
     "traversal.zip": expect.stringMatching(/^refused: .*path traversal/),
@@ -52,14 +132,14 @@ test("a zip gives every student one row, and a bad member costs only its student
     "broken.zip": expect.stringMatching(/^refused: broken.zip: .*broken zip/),
     long: expect.stringMatching(/^refused: .*no file can have this name/),
   });
-  expect(run.json.find(({ student }) => student === "newest")).toMatchObject({
-    solution: "class.zip/newest/b",
+  expect(run.json.find(({ student }) => student === "second")).toMatchObject({
+    solution: "class.zip/second/b",
     notes: ["b counted, not a."],
   });
   expect([run.status, run.left, run.folder.keys()]).toEqual([1, [], ["class.zip", "grades.csv", "tests/1.in"]]);
   const rows = run.folder.text("grades.csv").trimEnd().split("\r\n");
   expect(rows).toHaveLength(13);
-  expect(rows).toContain('class.zip/essay,other,,0,1,,,,,,"no solution among report.pdf",essay,');
+  expect(rows).toContain('class.zip/essay,other,,0,1,,,,,,"no solution among report.pdf",essay,,');
 });
 
 test("a helper that no import names is compiled too, but a stray draft is not", async () => {
@@ -84,7 +164,8 @@ test("a folder's students get their own pages and saved files, which go once the
   const folder = newFolder({ "class/ann/a": WRONG, "class/b:o/a": WRONG, "t.in": ONE_CASE, "out/other.in": "kept" });
   for (const name of ["empty", "link"]) mkdirSync(folder.path(`class/${name}`));
   symlinkSync("../../out/ann.html", folder.path("class/link/main.py"));
-  const run = (...args) => cli(["judge", ...args, "--tests", "t.in", "--json", "--save", "out"], { cwd: folder.root });
+  const run = (...args) =>
+    cli(["judge", ...HERE, ...args, "--tests", "t.in", "--json", "--save", "out"], { cwd: folder.root });
   const written = () => readdirSync(folder.path("out")).map((name) => name.replace(/-\w{6}/, ""));
 
   const first = await run("class", "--class", "--feedback", "out");
@@ -99,7 +180,6 @@ test("a folder's students get their own pages and saved files, which go once the
   expect(folder.text("out/ann.html").replace(/base64,[^"]*/g, "")).not.toMatch(/b:o|b_o|empty/);
 
   folder.put("class/ann/b", RIGHT);
-  utimesSync(folder.path("class/ann/a"), 1, 1);
   folder.put("ann", RIGHT);
   expect((await run("ann", "--feedback", "out")).status).toBe(0);
   expect(written()).toContain("ann.in");
@@ -114,6 +194,8 @@ test.runIf(process.platform === "linux")("students' folders may be named in CP94
     mkdirSync(student, { recursive: true });
     writeFileSync(Buffer.concat([student, Buffer.from("/a")]), RIGHT);
   }
-  const { json, status } = await cli(["judge", "class", "--class", "--tests", "t.in", "--json"], { cwd: folder.root });
+  const { json, status } = await cli(["judge", ...HERE, "class", "--class", "--tests", "t.in", "--json"], {
+    cwd: folder.root,
+  });
   expect([outcomes(json), status]).toEqual([{ 홍길동: "AC", Müller: "AC", Möller: "AC" }, 0]);
 });

@@ -4,7 +4,7 @@ import { solutionStems } from "../../../lib/tools/judge/report/file-names.ts";
 import { cli } from "../../support/cli.ts";
 import { newFolder } from "../../support/folder.ts";
 import { zipOf } from "../../support/zip.ts";
-import { judge, ONE_CASE, shell } from "./programs.ts";
+import { HERE, judge, ONE_CASE, OUTSIDE, shell } from "./programs.ts";
 
 const [RIGHT, WRONG] = [shell("echo 2"), shell("echo 7")];
 
@@ -18,7 +18,7 @@ describe("tests", () => {
       "tests/2.data": ONE_CASE,
       "tests/notes.md": "",
     };
-    const { json, stderr, status } = await judge(files, ["a", "--json", "--include", "*.data"]);
+    const { json, stderr, status } = await judge(files, ["a", "--json", "--include", "*.data", OUTSIDE]);
     expect(Object.keys(json[0]).join(" ")).toBe("solution language verdict passed total seconds megabytes tests");
     expect(json[0].tests.map(({ input }) => input)).toEqual(["tests/1.in", "tests/2.data"]);
     expect([record.text("seen"), stderr, status]).toEqual([ONE_CASE + ONE_CASE, "1 other file passed over\n", 0]);
@@ -32,7 +32,7 @@ describe("tests", () => {
   ])("one that %s stops the command before anything runs", async (_, tests, args, message) => {
     const record = newFolder();
     const files = { a: shell(`: > ${record.path("ran")}`), "tests/1.in": ONE_CASE, ...tests };
-    const run = await judge(files, ["a", ...args]);
+    const run = await judge(files, ["a", ...args, OUTSIDE]);
     expect(run).toMatchObject({ status: 1, stdout: "", stderr: expect.stringMatching(message), left: [] });
     expect(record.keys()).toEqual([]);
   });
@@ -93,7 +93,7 @@ test("no test is never a success", async () => {
   expect(run).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining("no test") });
 });
 
-test("the help says that a solution has the user's rights", async () => {
+test("the help says when a solution has the user's rights", async () => {
   expect((await cli(["judge", "--help"])).stdout).toMatch(/your rights/);
 });
 
@@ -108,7 +108,7 @@ describe("a folder of solutions", () => {
     });
     folder.put("s/4/a", shell("kill -KILL 0"));
     symlinkSync("gone", folder.path("s/1.py"));
-    const { stdout, stderr, status } = await cli(["judge", "s", "--tests", "t.in", "--jobs", "3"], {
+    const { stdout, stderr, status } = await cli(["judge", "s", "--tests", "t.in", "--jobs", "3", ...HERE], {
       cwd: folder.root,
     });
     const table = stdout.slice(stdout.indexOf("\nverdict")).trim().split("\n").slice(1);
@@ -129,10 +129,10 @@ describe("a folder of solutions", () => {
     const { folder } = await judge(files, [...Object.keys(files), "--csv", "out/grades.csv"]);
     const lines = folder.text("out/grades.csv").split("\r\n");
     expect(lines.map((line) => line.replace(/,[\d.]+,[\d.]*,(?![\d.])/, ",T,M,"))).toEqual([
-      "\ufeffsolution,language,verdict,passed,total,seconds,megabytes,failed_test,mistakes,hint,error,student,tests/1.in",
-      `"'=HYPERLINK(""x"")",executable,AC,1,1,T,M,,,,,,AC`,
-      `"'@a;=1",executable,AC,1,1,T,M,,,,,,AC`,
-      '"홍길동, 1반\\x0a",executable,WA,0,1,T,M,tests/1.in,,,,,WA',
+      "\ufeffsolution,language,verdict,passed,total,seconds,megabytes,failed_test,mistakes,hint,error,student,tests/1.in,reason",
+      `"'=HYPERLINK(""x"")",executable,AC,1,1,T,M,,,,,,AC,`,
+      `"'@a;=1",executable,AC,1,1,T,M,,,,,,AC,`,
+      '"홍길동, 1반\\x0a",executable,WA,0,1,T,M,tests/1.in,,,,,WA,',
       "",
     ]);
   });

@@ -104,9 +104,9 @@ test.skipIf(!has("gcc"))("freopen, which fails without a word, gets the hint", a
 
 test("without --tests it runs on the generated set of the format", async () => {
   const { done } = startJudge({ a: shell("head -n 2 | tail -n 1") }, ["a", "--format", "4179", "--json"]);
-  const [{ verdict, total, tests, counterexample, hint }] = (await done).json;
+  const [{ verdict, total, tests, counterexample, notes }] = (await done).json;
   expect([verdict, tests.length, counterexample.input]).toEqual(["WA", total, "1 1\nJ\n"]);
   expect(tests[0].input).toMatch(/^0+1-.*\.in$/);
-  expect(hint).toContain(`The test ${tests[0].input} is built to catch a search that expects at least one step`);
+  expect(notes[0]).toContain(`The test ${tests[0].input} is built to catch a search that expects at least one step`);
   expect(total).toBeGreaterThan(50);
 });

@@ -82,8 +82,9 @@ describe("hints", () => {
     ["an extra answer after the first case", (right) => (right.length > 1 ? right.toSpliced(1, 0, 77) : right)],
     ["too much time", () => ({ exceeded: "time" })],
     ["too much memory", () => ({ exceeded: "memory" })],
-  ])("only the test's purpose for %s", async (_, behave) => {
-    expect((await findingsOf(behave)).hint).toBe(PURPOSE);
+  ])("none for %s, and the test's purpose as a note", async (_, behave) => {
+    const { hint, notes } = await findingsOf(behave);
+    expect([hint, notes.at(-1)]).toEqual([undefined, PURPOSE]);
   });
 
   test("a long route is blamed only if a short one passes in the same building", async () => {
@@ -155,7 +156,10 @@ describe("what is shown together", () => {
   test("a test's crash is not shown with a counter-example that does not crash", async () => {
     const { stderr, notes, counterexample } = await findingsOf((right) => (right.length > 2 ? crash() : [77]));
     expect([stderr, counterexample.got]).toEqual([undefined, "77\n"]);
-    expect(notes).toEqual(["It crashes on 01-a.in, but gives a wrong answer on the counter-example."]);
+    expect(notes).toEqual([
+      "It crashes on 01-a.in with exit status 1, but gives a wrong answer on the counter-example.",
+      PURPOSE,
+    ]);
   });
 
   test("a trace is that of the counter-example, or of the test if there is none", async () => {
@@ -168,8 +172,11 @@ describe("what is shown together", () => {
   test("a later TLE is mentioned, and a first one only once", async () => {
     const later = [{ input: "09-b.in", verdict: "TLE" }];
     const { notes } = await findingsOf(() => [77], { later });
-    expect(notes).toEqual(["A later test, 09-b.in, ended in TLE: time limit exceeded."]);
-    expect((await findingsOf(() => ({ exceeded: "time" }))).notes).toHaveLength(1);
+    expect(notes).toEqual(["A later test, 09-b.in, ended in TLE: time limit exceeded.", PURPOSE]);
+    expect((await findingsOf(() => ({ exceeded: "time" }))).notes).toEqual([
+      "It used more than 1 s of processor time.",
+      PURPOSE,
+    ]);
   });
 });
 

@@ -5,7 +5,7 @@ import { CLI } from "../../support/cli.ts";
 import { newFolder } from "../../support/folder.ts";
 import { has } from "../../support/tools.ts";
 import { judgeHere, replaceTool } from "./in-process.ts";
-import { ONE_CASE, shell } from "./programs.ts";
+import { ONE_CASE, OUTSIDE, shell } from "./programs.ts";
 
 const RIGHT_C = { "a.c": '#include <stdio.h>\nint main() { puts("2"); }' };
 const unjudged = (message) => ({ verdict: null, error: { code: "outage", message: expect.stringMatching(message) } });
@@ -36,7 +36,11 @@ describe.skipIf(!has("bwrap", ["--dev-bind", "/", "/", "--size", "4096", "--tmpf
       const disk = ["--dev-bind", "/", "/", "--size", String(bytes), "--tmpfs", folder.path("tmp")];
       const args = [...Object.keys(solutions), "--tests", "tests", "--json", "--jobs", "2", "--time-limit", "60"];
       const options = { cwd: folder.root, env: { ...process.env, TMPDIR: folder.path("tmp") }, encoding: "utf8" };
-      const { status, stdout } = spawnSync("bwrap", [...disk, process.execPath, CLI, "judge", ...args], options);
+      const { status, stdout } = spawnSync(
+        "bwrap",
+        [...disk, process.execPath, CLI, "judge", OUTSIDE, ...args],
+        options,
+      );
       return {
         status,
         results: stdout

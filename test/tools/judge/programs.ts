@@ -1,6 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { startCli } from "../../support/cli.ts";
 import { newFolder } from "../../support/folder.ts";
+import { has } from "../../support/tools.ts";
+
+export const hasSandbox = has("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]);
+/** What a user adds to judge several solutions on this machine. */
+export const HERE = hasSandbox ? [] : ["--no-sandbox"];
+/** For a solution that tells the test what it saw through a file. */
+export const OUTSIDE = "--no-sandbox";
 
 /** Its answer is 2. */
 export const ONE_CASE = "1\n3 3\n#.#\n#@#\n###\n";
@@ -47,7 +54,7 @@ export function startJudge(files, args, env = {}) {
   const folder = newFolder(hasTests ? files : { ...files, "tests/1.in": ONE_CASE });
   mkdirSync(folder.path("tmp"));
   const options = { cwd: folder.root, env: { TMPDIR: folder.path("tmp"), ...env } };
-  return { folder, ...startCli(["judge", ...args], options) };
+  return { folder, ...startCli(["judge", ...HERE, ...args], options) };
 }
 
 /** Judges on the folder's tests. `left` lists what stayed in the temporary folder. */

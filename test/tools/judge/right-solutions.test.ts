@@ -7,11 +7,10 @@ import { limitsFor } from "../../../lib/tools/judge/judge.ts";
 import { newFolder } from "../../support/folder.ts";
 import { has } from "../../support/tools.ts";
 import { judgeHere, putOnPath, replaceTool } from "./in-process.ts";
-import { shell } from "./programs.ts";
+import { hasSandbox, shell } from "./programs.ts";
 
 const ACCEPTED = { verdict: "AC" };
 const hasLibcxx = has("clang++", ["-stdlib=libc++", "-shared", "-xc++", "/dev/null", "-o", "/dev/null"]);
-const hasSandbox = has("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]);
 
 describe("limits", () => {
   test("a command gets the widest defaults, whatever its file is called", () => {
@@ -66,8 +65,12 @@ describe.skipIf(!has("python3"))("Python", () => {
     replaceTool("python3", `exec ${interpreter} "$@"`);
     vi.stubEnv("PYTHONUSERBASE", base.root);
     const packages = String(execFileSync("python3", ["-m", "site", "--user-site"])).trim();
-    base.put(`${packages.slice(base.root.length)}/installed.py`, "print(2)");
-    expect(await judgeHere({ "a.py": "import installed" })).toMatchObject(ACCEPTED);
+    base.put(`${packages.slice(base.root.length)}/installed.py`, "import editable");
+    // `pip install --editable` leaves the code where it is, and names its folder.
+    base.put(`${packages.slice(base.root.length)}/editable.pth`, newFolder({ "editable.py": "print(2)" }).root);
+    for (const isSandboxed of [false, hasSandbox]) {
+      expect(await judgeHere({ "a.py": "import installed" }, { isSandboxed })).toMatchObject(ACCEPTED);
+    }
   });
 
   test("a missing module is named", async () => {

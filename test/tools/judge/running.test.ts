@@ -6,7 +6,7 @@ import { psTable } from "../../../lib/tools/judge/run/processes.ts";
 import { parseReport } from "../../../lib/tools/judge/run/wrapper.ts";
 import { newFolder } from "../../support/folder.ts";
 import { has } from "../../support/tools.ts";
-import { isAlive, judge, judgeOne, ONE_CASE, shell, startJudge } from "./programs.ts";
+import { isAlive, judge, judgeOne, ONE_CASE, OUTSIDE, shell, startJudge } from "./programs.ts";
 
 const SHORT = ["--time-limit", "0.05"];
 const isLinux = process.platform === "linux";
@@ -104,7 +104,7 @@ grep -rqx "IMPOS"SIBLE ../.. && exit 8
 touch mark; echo spoiled > /dev/stdin; echo IMPOSSIBLE`;
     const tests = { "tests/1.in": "1\n3 3\n###\n#@#\n###\n", "tests/1.ans": "IMPOSSIBLE\n" };
     const files = { "tests/a": shell(script), ...tests, "tests/2.in": tests["tests/1.in"] };
-    const { json, folder } = await judge(files, ["tests/a", "--json"], { SECRET: "1" });
+    const { json, folder } = await judge(files, ["tests/a", "--json", OUTSIDE], { SECRET: "1" });
     expect(json).toMatchObject([{ verdict: "AC", passed: 2 }]);
     expect(folder.text("tests/1.in")).toBe(tests["tests/1.in"]);
   });
@@ -119,7 +119,9 @@ ${rest}`);
 
   test.skipIf(!isLinux)("children that outlive their parent are ended", async () => {
     const record = newFolder();
-    const result = await judgeOne("a", withChildren(record.path("pids"), "echo 2"), { args: ["--time-limit", "60"] });
+    const result = await judgeOne("a", withChildren(record.path("pids"), "echo 2"), {
+      args: ["--time-limit", "60", OUTSIDE],
+    });
     expect(result.verdict).toBe("AC");
     expect(pidsIn(record).map(isAlive)).toEqual([false, false]);
   });
@@ -127,7 +129,7 @@ ${rest}`);
   test.skipIf(!isLinux)("a sleeping solution and its child end after kill -9 of the judge", async () => {
     const record = newFolder();
     const files = { a: shell(`sleep 1000 & printf '%s\\n' $! $$ > ${record.path("pids")}; wait`) };
-    const { child } = startJudge(files, ["a", "--tests", "tests", "--time-limit", "100"]);
+    const { child } = startJudge(files, ["a", "--tests", "tests", "--time-limit", "100", OUTSIDE]);
     await vi.waitFor(() => expect(pidsIn(record)).toHaveLength(2), 60_000);
     child.kill("SIGKILL");
     await vi.waitFor(() => expect(pidsIn(record).map(isAlive)).toEqual([false, false]), 60_000);
@@ -140,7 +142,7 @@ ${rest}`);
   ])("%s leaves no process, no temporary file and no report", async (signal, expected) => {
     const record = newFolder();
     const files = { a: withChildren(record.path("pids"), `echo $$ >> ${record.path("pids")}; wait`), b: shell("") };
-    const args = ["a", "b", "--tests", "tests", "--time-limit", "100", "--csv", "out.csv", "--jobs", "1"];
+    const args = ["a", "b", "--tests", "tests", "--time-limit", "100", "--csv", "out.csv", "--jobs", "1", OUTSIDE];
     const { child, done, folder } = startJudge(files, args);
     await vi.waitFor(() => expect(pidsIn(record)).toHaveLength(3), 60_000);
     child.kill(signal);

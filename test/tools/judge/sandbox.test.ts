@@ -1,21 +1,19 @@
 import { once } from "node:events";
+import { chmodSync } from "node:fs";
 import { createServer } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Sandbox } from "../../../lib/tools/judge/run/sandbox.ts";
+import { cli } from "../../support/cli.ts";
 import { newFolder } from "../../support/folder.ts";
 import { has } from "../../support/tools.ts";
 import { judgeHere, replaceTool } from "./in-process.ts";
-import { judge, judgeOne, ONE_CASE, python, shell } from "./programs.ts";
-
-const hasSandbox = has("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]);
-const SANDBOX = { args: ["--sandbox"] };
+import { hasSandbox, judge, judgeOne, ONE_CASE, OUTSIDE, python, shell } from "./programs.ts";
 
 /** The verdicts without the sandbox and in it. The first shows that the attempt itself works. */
 async function bothWays(name, source) {
-  return [(await judgeOne(name, source)).verdict, (await judgeOne(name, source, SANDBOX)).verdict];
+  return [(await judgeOne(name, source, { args: [OUTSIDE] })).verdict, (await judgeOne(name, source)).verdict];
 }
 
-describe.skipIf(!hasSandbox)("--sandbox", () => {
+describe.skipIf(!hasSandbox)("by default, the sandbox", () => {
   test("hides the tests' answers and the user's files", async () => {
     const folder = newFolder({ "tests/1.in": ONE_CASE, "tests/1.ans": "2\n", "home/notes": "2\n" });
     const files = { a: shell(`cat ${folder.path("tests/1.ans")}`), b: shell(`cat ${folder.path("home/notes")}`) };
@@ -23,7 +21,7 @@ describe.skipIf(!hasSandbox)("--sandbox", () => {
       const args = ["a", "b", "--json", "--tests", folder.path("tests"), ...flags];
       return (await judge(files, args, { HOME: folder.path("home") })).json.map(({ verdict }) => verdict);
     };
-    expect([await verdicts(), await verdicts("--sandbox")]).toEqual([
+    expect([await verdicts(OUTSIDE), await verdicts()]).toEqual([
       ["AC", "AC"],
       ["RE", "RE"],
     ]);
@@ -34,7 +32,7 @@ describe.skipIf(!hasSandbox)("--sandbox", () => {
     const source = shell(
       `echo x > own; mkdir -p ${folder.root}; echo x > ${folder.path("new")}; test -s own && echo 2`,
     );
-    expect((await judgeOne("a", source, SANDBOX)).verdict).toBe("AC");
+    expect((await judgeOne("a", source)).verdict).toBe("AC");
     expect(folder.keys()).toEqual([]);
   });
 
@@ -87,20 +85,80 @@ touch /log || touch /dev/log || echo 2`;
     expect(await judgeHere(files, { isSandboxed: true })).toMatchObject({ verdict: "AC" });
   });
 
+  test("lets a solution write beside its copy, and keeps its source as it is", async () => {
+    const source = shell('echo 2 > "$(dirname "$0")/log" && cat "$(dirname "$0")/log"');
+    const { json, folder } = await judge({ a: source }, ["a", "--json"]);
+    expect([json[0].verdict, folder.keys()]).toEqual(["AC", ["a", "tests/1.in"]]);
+  });
+
+  test.each([
+    'sh "ROOT/my tools/run" {}',
+    `sh -c 'cat ROOT/two; : "$0"' {}`,
+    `env "FILE=ROOT/my tools/run" sh -c '. "$FILE"' {}`,
+    `sh -c 'cat "\${0#-I}/two"' -IROOT {}`,
+    "ROOT/manager/shims/tool {}",
+  ])("shows what --command names in %s", async (command) => {
+    const tools = newFolder({ "my tools/run": "echo 2", two: "2", "manager/versions/two": "2" });
+    tools.put("manager/shims/tool", shell(`cat ${tools.path("manager/versions/two")}`));
+    chmodSync(tools.path("manager/shims/tool"), 0o755);
+    const args = ["--command", command.replace("ROOT", tools.root)];
+    expect(await judgeOne("a.txt", "", { args })).toMatchObject({ verdict: "AC" });
+  });
+
+  test("hides the tests and the other solutions in a folder that --command names", async () => {
+    const course = newFolder({ "tests/1.in": ONE_CASE, "tests/1.ans": "2", "s/two": "2", "lib/two": "2" });
+    for (const file of ["lib/two", "s/two", "tests/1.ans"]) course.put(`s/${file[0]}.sh`, `cat "$1/${file}"`);
+    const args = ["s", "--tests", "tests", "--json", "--command", `sh {} ${course.root}`];
+    const { json } = await cli(["judge", ...args], { cwd: course.root });
+    expect(json.slice(0, 3).map(({ verdict }) => verdict)).toEqual(["AC", "RE", "RE"]);
+  });
+
+  test("shows a script's interpreter wherever it is, but no other program of the user's", async () => {
+    const tools = newFolder({ "bin/ruby": shell("echo 2"), "bin/reference": shell("echo 2") });
+    for (const name of tools.keys()) chmodSync(tools.path(name), 0o755);
+    expect(await bothWays("a", `#!${tools.path("bin/ruby")}\n`)).toEqual(["AC", "AC"]);
+    expect(await bothWays("a", `#!${tools.path("bin/reference")}\n`)).toEqual(["AC", null]);
+  });
+
   test("ends an endless loop", async () => {
     const result = await judgeOne("a", shell("while :; do :; done"), { args: ["--sandbox", "--time-limit", "0.1"] });
     expect(result).toMatchObject({ verdict: "TLE", notes: ["It used more than 0.1 s of processor time."] });
   });
 });
 
-test.skipIf(process.platform !== "linux")("a refused sandbox says what to do on Ubuntu and in Docker", () => {
-  replaceTool("bwrap", "echo 'bwrap: loopback: Failed RTM_NEWADDR' >&2; exit 1");
-  expect(() => new Sandbox([])).toThrow(/RTM_NEWADDR.*Ubuntu.*sysctl.*Docker.*--security-opt/);
-});
+describe.runIf(process.platform === "linux").each([
+  ["missing", undefined, /sudo apt install bubblewrap/],
+  [
+    "not allowed",
+    "echo 'bwrap: Failed RTM_NEWADDR' >&2; exit 1",
+    /RTM_NEWADDR.*Ubuntu.*sysctl.*Docker.*--security-opt/,
+  ],
+])("where bubblewrap is %s", (_, bubblewrap, advice) => {
+  async function run(...args) {
+    const folder = newFolder({ "1.in": ONE_CASE, "bin/bwrap": shell(bubblewrap) });
+    if (bubblewrap) chmodSync(folder.path("bin/bwrap"), 0o755);
+    for (const name of ["one/a", "two/a", "two/b"]) folder.put(name, shell(`: > ${folder.path("ran")}; echo 2`));
+    const options = { cwd: folder.root, env: { PATH: folder.path("bin") } };
+    const { status, stderr } = await cli(["judge", ...args, "--tests", "1.in"], options);
+    return { status, stderr, hasRun: folder.keys().includes("ran") };
+  }
 
-test("without bubblewrap, --sandbox refuses before anything runs", async () => {
-  const record = newFolder();
-  const run = await judge({ a: shell(`: > ${record.path("ran")}`) }, ["a", "--sandbox"], { PATH: "/nowhere" });
-  expect(run).toMatchObject({ status: 3, stdout: "", stderr: expect.stringContaining("bubblewrap"), left: [] });
-  expect(record.keys()).toEqual([]);
+  test("one solution runs with the user's rights", async () => {
+    expect(await run("one/a")).toEqual({ status: 0, stderr: expect.stringMatching(advice), hasRun: true });
+  });
+
+  test.each([[["two"]], [["one", "--class"]]])("%j is refused, and runs with --no-sandbox", async (args) => {
+    const refused = await run(...args);
+    expect(refused).toEqual({ status: 2, stderr: expect.stringMatching(advice), hasRun: false });
+    expect(refused.stderr).toContain("--no-sandbox");
+    expect(await run(...args, "--no-sandbox")).toMatchObject({ status: 0, hasRun: true });
+  });
+
+  test("--sandbox refuses even one solution", async () => {
+    expect(await run("one/a", "--sandbox")).toEqual({
+      status: 3,
+      stderr: expect.stringMatching(advice),
+      hasRun: false,
+    });
+  });
 });

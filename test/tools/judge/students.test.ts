@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { bytesOf } from "../../../lib/io/bytes.ts";
 import { choose, likelyHelpers } from "../../../lib/tools/judge/class/choose.ts";
 import { studentsOf } from "../../../lib/tools/judge/class/students.ts";
 import { languageOf } from "../../../lib/tools/judge/compile/languages.ts";
@@ -6,7 +7,16 @@ import { studentStems } from "../../../lib/tools/judge/report/file-names.ts";
 
 const NAME = "홍길동_7";
 
-test("each entry at the top is a student, and Moodle's entries of one name are one", () => {
+/** Each student's name, and then those of their files. An entry is a name, or a name and a text. */
+async function filesByStudent(entries) {
+  const download = entries.map((entry) => {
+    const [name, text = ""] = [entry].flat();
+    return { name, path: `class/${name}`, read: () => bytesOf(text) };
+  });
+  return (await studentsOf(download)).map(({ name, files }) => [name, ...files.map((file) => file.name)].join(" "));
+}
+
+test("each entry at the top is a student, and Moodle's entries of one name are one", async () => {
   const names = [
     ...["A_1_assignsubmission_file/a.py", "A_1_assignsubmission_file_/b.py", "A_1_assignsubmission_file_c_d.py"],
     "A_1_assignsubmission_onlinetext/onlinetext.html",
@@ -14,31 +24,81 @@ test("each entry at the top is a student, and Moodle's entries of one name are o
     ...["ann/src/a.py", "Ann/", "a:b/a.py", "bo.py", "s10.zip", "s9.zip", "../out.py", "/etc/out.py"],
     ...[".git/a.py", ".DS_Store", "__MACOSX/ann/._a.py"],
   ];
-  const students = studentsOf(names.map((name) => ({ name, path: `class/${name}` })));
-  expect(students.map(({ name, files }) => [name, ...files.map((file) => file.name)].join(" "))).toEqual([
+  expect(await filesByStudent(names)).toEqual([
     "../out.py ../out.py",
     "/etc/out.py /etc/out.py",
-    "A_1 a.py b.py c_d.py onlinetext.html",
+    expect.stringMatching(/^A_1( (a.py|b.py|c_d.py|onlinetext.html)){4}$/),
     "a:b a.py",
     "ann src/a.py",
     "Ann",
     "bo.py bo.py",
     "s9.zip s9.zip",
     "s10.zip s10.zip",
-    `${NAME} a.c b.c`,
+    `${NAME} b.c a.c`,
   ]);
+});
+
+const [MONDAY, TUESDAY] = ["02", "03"].map((day) => `attempt_2026-03-${day}-09-15-00`);
+const submitters = (id, ...names) => `${id}:\n  :submitters:\n${names.map((name) => `  - :name: ${name}\n`).join("")}`;
+
+test.each([
+  [
+    "Canvas",
+    ["a_b_1_10_my_grid-2.py", "a_b_1_11_5427_1_x.py", "a_b_1_text.html", "a_b_LATE_2_12_Main-1.java", "_3_13_hw.zip"],
+    ["_3 hw.zip", "a_b_1 my_grid.py 5427_1_x.py text.html", "a_b_2 Main.java"],
+  ],
+  ["Canvas, with two files of one name", ["a_1_10_hw-2.py", "a_1_9_hw-1.py"], ["a_1 a_1_9_hw-1.py hw.py"]],
+  [
+    "names that only look like Canvas's",
+    ["bfs_26_3_a.py", "bfs_26_3_b.py", "hw_26_4_c/main.py"],
+    ["bfs_26_3_a.py bfs_26_3_a.py", "bfs_26_3_b.py bfs_26_3_b.py", "hw_26_4_c main.py"],
+  ],
+  [
+    "Blackboard",
+    [
+      ...[`HW_3_a_${TUESDAY}_new_1.py`, `HW_3_a_${MONDAY}_old.py`, `HW_3_b_${MONDAY}_old.py`, `HW_3_b_${TUESDAY}.txt`],
+      ...[[`HW_3_s_a_${MONDAY}.txt`, "이름: A (B) C (s_a)\r\nAssignment: HW_3 (a)"], `HW_3_s_a_${MONDAY}_a.txt`],
+    ],
+    ["a new_1.py", "b", "s_a a.txt"],
+  ],
+  [
+    "Gradescope",
+    [
+      ["submission_metadata.yml", `${submitters("submission_1", "A", "'B: C'")}  :at: !ruby/object:Time {}\n`],
+      ...["submission_1/src/a.py", "submission_2/"],
+    ],
+    ["A, B: C src/a.py", "submission_2"],
+  ],
+  [
+    "Gradescope, with two students of one name",
+    [
+      ["submission_metadata.yml", submitters("submission_1", "A") + submitters("submission_2", "A")],
+      ...["submission_1/a.py", "submission_2/b.py"],
+    ],
+    ["A a.py", "A b.py"],
+  ],
+  ["a class in a folder", ["cs_1_26_x/", "cs_1_26_x/a/m.py", "cs_1_26_x/b.py", "__MACOSX/x"], ["a m.py", "b.py b.py"]],
+  ["Canvas in a folder", ["hw/a_1_10_a.py", "hw/a_1_11_b.py"], ["a_1 a.py b.py"]],
+  ["a lone folder with one entry", ["a/main.py", "a/"], ["a main.py"]],
+  ["a lone student of Moodle", ["A_assignsubmission_file/a.py", "A_assignsubmission_file/b.py"], ["A a.py b.py"]],
+])("it finds the students of %s", async (_, entries, expected) => {
+  expect(await filesByStudent(entries)).toEqual(expected);
+});
+
+test("Gradescope's broken metadata is named", async () => {
+  await expect(filesByStudent([["submission_metadata.yml", "a: ["]])).rejects.toThrow(/metadata.yml: .* line 1/);
 });
 
 const MAIN = "int main() {}";
 const filesOf = (texts) =>
-  Object.entries(texts).map(([name, text], modified) => ({ name, text, modified, isSource: !text.startsWith("#!") }));
+  Object.entries(texts).map(([name, text]) => ({ name, text, isSource: !text.startsWith("#!") }));
 const namesOf = (files) => files.map(({ name }) => name);
 
-// Each file is newer than the one before it. The result is the solution, and then its helpers.
+// The result is the first solution, and then its helpers.
 test.each([
   ["a source before an executable", { "a.c": MAIN, main: "#!/bin/sh" }, ["a.c"]],
-  ["main in any case before the newest", { "MAIN.py": "1", "b.py": "1" }, ["MAIN.py"]],
-  ["the newest", { "a.py": "1", "b.py": "1" }, ["b.py"]],
+  ["main in any case before another name", { "MAIN.py": "1", "b.py": "1" }, ["MAIN.py"]],
+  ["the first by name", { "b.py": "1", "a.py": "1" }, ["a.py"]],
   ["a file that can start", { "a.c": MAIN, "main.py": "\n", "b.c": "int f();" }, ["a.c"]],
   ["the importer of main", { "run.py": "import main", "main.py": "1" }, ["run.py", "main.py"]],
   ["main before its unit test", { "main.py": "1", "test_main.py": "import main" }, ["main.py"]],
@@ -78,7 +138,7 @@ test.each([
   [
     "the helper of its own version",
     { "1/b.py": "1", "1/a.py": "import b", "2/a.py": "import b", "2/b.py": "1" },
-    ["2/a.py", "2/b.py"],
+    ["1/a.py", "1/b.py"],
   ],
   [
     "JavaScript's relative paths",
@@ -108,7 +168,7 @@ test.each([
   ],
 ])("it chooses %s", (_, texts, expected) => {
   const files = filesOf(texts);
-  const { solution, helpers } = choose(
+  const [{ solution, helpers }] = choose(
     files.filter(({ name, text }) => languageOf(name) || name.endsWith(".rb") || text.startsWith("#!")),
     files,
   );
@@ -118,7 +178,7 @@ test.each([
 test.each([
   [
     "the sources without main, but not another project's",
-    { "1/a.cpp": MAIN, "1/b.cpp": "", "2/old.cpp": MAIN, "2/a.cpp": MAIN, "2/lib/b.cc": "", "2/b.py": "" },
+    { "3/a.cpp": MAIN, "3/b.cpp": "", "2/old.cpp": MAIN, "2/a.cpp": MAIN, "2/lib/b.cc": "", "2/b.py": "" },
     ["2/lib/b.cc"],
   ],
   [
@@ -134,12 +194,16 @@ test.each([
   ],
 ])("after a compile error it tries %s", (_, texts, expected) => {
   const files = filesOf(texts);
-  expect(namesOf(likelyHelpers(choose(files, files), files))).toEqual(expected);
+  expect(namesOf(likelyHelpers(choose(files, files)[0], files))).toEqual(expected);
 });
 
-test("of equally new solutions it chooses the first by name", () => {
-  const files = ["b.py", "a.py"].map((name) => ({ name, text: "1", modified: 0 }));
-  expect(choose(files, files)).toMatchObject({ solution: { name: "a.py" }, others: [{ name: "b.py" }] });
+test("it tries five solutions at most, and no helper or empty file", () => {
+  const files = filesOf({ "0.py": "", "1.py": "import x", "x.py": "1", "main.py": "1" });
+  const tried = (files) => choose(files, files).map(({ solution }) => solution.name);
+  expect(tried(files)).toEqual(["main.py", "1.py"]);
+  expect(tried([...files, ...filesOf({ "5.py": "1", "4.py": "1", "3.py": "1", "2.py": "1" })]).join(" ")).toBe(
+    "main.py 1.py 2.py 3.py 4.py",
+  );
 });
 
 test("every student gets a file name of their own, which any system can hold", () => {
