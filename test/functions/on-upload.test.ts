@@ -7,10 +7,19 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fromBuffer } from "yauzl";
 import { forms, invalid, published } from "../support/cases.ts";
 import { start } from "../support/cli.ts";
-import { formEncoded, notification, sampleEvent } from "../support/events.ts";
+import {
+  formEncoded,
+  notification,
+  objectCreated,
+  sampleEvent,
+  snsMessage,
+  viaSns,
+  viaSqs,
+} from "../support/events.ts";
 import { newFolder } from "../support/folder.ts";
 import { BAD, bundleOf, ONE, TWO, useHandlers } from "../support/handlers.ts";
 import { answersOf, fileOf } from "../support/oracle.ts";
+import { faults } from "../support/proxy.ts";
 import { noS3 } from "../support/s3.ts";
 import { fromCondaForge } from "../support/seaweed.mjs";
 import { zipOf } from "../support/zip.ts";
@@ -42,8 +51,38 @@ describe.skipIf(noS3)("the sample events", () => {
     expect(stage.proxy.requests).toHaveLength(before);
   });
 
-  test.each([[null], [{}], [{ Records: [{ body: "from a queue" }] }]])("%j is refused as no upload", async (event) => {
+  const others = [null, {}, { Records: [{ body: "from a queue" }] }, viaSqs(7), viaSns({ Records: [null] })];
+  test.each(others.map((event) => [event]))("%j is refused as no upload", async (event) => {
     await expect(stage.onUpload(event)).rejects.toThrow("expected an EventBridge Object Created event");
+  });
+});
+
+describe.skipIf(noS3).each([
+  ["SQS", viaSqs],
+  ["SNS", viaSns],
+  ["SNS and then SQS", (...events) => viaSqs(...events.map(snsMessage))],
+])("events that come through %s", (_, wrapped) => {
+  test("are answered, each key once", async () => {
+    const here = await stage.newPrefix({ "a b+c.in": ONE, "불.in": TWO, "bad.in": BAD });
+    const { name } = stage.bucket;
+    const notified = notification(name, ["a b+c.in", "bad.in"].map(here.key));
+    const events = [notified, sampleEvent("s3-test-event", name), objectCreated(name, here.key("불.in")), notified];
+    expect(await stage.onUpload(wrapped(...events))).toEqual({
+      outcomes: [
+        expect.objectContaining({ input: here.key("a b+c.in"), status: "solved" }),
+        expect.objectContaining({ input: here.key("bad.in"), status: "invalid" }),
+        expect.objectContaining({ input: here.key("불.in"), status: "solved" }),
+      ],
+    });
+    expect([await here.text("a b+c.out"), await here.text("불.out")]).toEqual(["1\n", "2\n"]);
+  });
+
+  test("make the function throw after an outage, so that the messages stay", async () => {
+    const here = await stage.newPrefix({ "a.in": ONE, "b.in": TWO });
+    here.inject("GET", "a.in", faults.status(403, "AccessDenied"));
+    const events = ["a.in", "b.in"].map((key) => objectCreated(stage.bucket.name, here.key(key)));
+    await expect(stage.onUpload(wrapped(...events))).rejects.toThrow("1 of 2 failed");
+    expect(await here.text("b.out")).toBe("2\n");
   });
 });
 

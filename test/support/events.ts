@@ -30,3 +30,17 @@ export function batch(bucket, keys) {
   const event = sampleEvent("sweep-batch", bucket);
   return { ...event, Items: keys.map((Key) => ({ ...event.Items[1], Key })) };
 }
+
+export const snsMessage = (event) => ({ Type: "Notification", Subject: "Amazon S3", Message: JSON.stringify(event) });
+
+export const viaSns = (...events) => ({
+  Records: events.map((event) => ({ EventSource: "aws:sns", Sns: snsMessage(event) })),
+});
+
+export const viaSqs = (...events) => ({
+  Records: events.map((event, index) => ({
+    eventSource: "aws:sqs",
+    messageId: `${index}`,
+    body: JSON.stringify(event),
+  })),
+});
