@@ -7,7 +7,8 @@ export { findSeaweed, fromCondaForge } from "../../dist/local/programs.mjs";
 export const HOW_TO_GET_SEAWEED =
   "put SeaweedFS's `weed` on PATH, or micromamba, mamba or conda, which install it from conda-forge";
 
-export const credentials = { accessKeyId: "localtest", secretAccessKey: "localtest" };
+/** In the one form that Garage takes. */
+export const credentials = { accessKeyId: `GK${"1".repeat(24)}`, secretAccessKey: "2".repeat(64) };
 
 /** Settings under which the SDK talks to `endpoint` and to nothing else. */
 export const awsEnvironment = (endpoint) => ({
