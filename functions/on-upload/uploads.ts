@@ -1,5 +1,5 @@
 import type { S3Event, S3EventRecord, S3ObjectCreatedNotificationEvent, SNSEvent, SQSEvent } from "aws-lambda";
-import { formDecoded } from "../../lib/store/s3/s3-store.ts";
+import { formDecoded } from "../../lib/store/s3/quirks.ts";
 
 export type UploadEvent = S3ObjectCreatedNotificationEvent | S3Event | SQSEvent | SNSEvent | { Event: "s3:TestEvent" };
 

@@ -1,7 +1,7 @@
 import { inParallel } from "../../lib/io/parallel.ts";
 import type { Outcome } from "../../lib/results/outcome.ts";
 import { type Listing, partialListing } from "../../lib/store/listing.ts";
-import { listedObject } from "../../lib/store/s3/s3-store.ts";
+import { listedObject } from "../../lib/store/s3/lookups.ts";
 import { type BatchItem, keyOf, type Report, type SweepReport, sweepReport } from "../batch-report.ts";
 import { isOurInput, type LambdaContext, type OpenBucket } from "../environment.ts";
 import { CONCURRENCY, Invocation } from "../invocation.ts";

@@ -10,10 +10,10 @@ import { PreconditionFailed } from "../../lib/store/errors.ts";
 import { SILENCE_MS } from "../../lib/store/s3/client.ts";
 import { s3Store } from "../../lib/store/s3/s3-store.ts";
 import { startCli } from "../support/cli.ts";
-import { findMinio, startMinio } from "../support/servers.ts";
 import { faults, startProxy } from "../support/proxy.ts";
 import { newBucket, noS3, s3Endpoint } from "../support/s3.ts";
 import { awsEnvironment, clientFor, findSeaweed, startSeaweed } from "../support/seaweed.mjs";
+import { findMinio, startMinio } from "../support/servers.ts";
 import { until } from "./drive.ts";
 import { BAD, ONE, TWO } from "./samples.ts";
 

@@ -1,7 +1,7 @@
 import { ListObjectsV2Command } from "@aws-sdk/client-s3";
 import { expect, test } from "vitest";
 import { partialListing } from "../../lib/store/listing.ts";
-import { listedObject } from "../../lib/store/s3/s3-store.ts";
+import { listedObject } from "../../lib/store/s3/lookups.ts";
 import { newBucket, noS3, s3 } from "../support/s3.ts";
 
 const listingOf = (keys) => partialListing(keys.map((key) => ({ key, version: "v" })));

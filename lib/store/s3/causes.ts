@@ -9,8 +9,13 @@ export interface SdkError extends NodeJS.ErrnoException {
   $response?: { headers?: Record<string, string> };
 }
 
+export const WRONG_ENDPOINT =
+  "the endpoint must be the server's S3 port, not its console, with http:// or https:// and without the bucket's name";
+
 export function likelyCause(error: SdkError, bucket: string): string | undefined {
   if (error.name === "CredentialsProviderError") return credentialsCause(error);
+  if (error.name === "NotAListing" || error.code === "ERR_INVALID_URL" || /endpoint.*valid URI/.test(error.message))
+    return WRONG_ENDPOINT;
   const status = error.$metadata?.httpStatusCode;
   if (bucket.endsWith("--x-s3")) return "directory buckets are not supported; use a general purpose bucket";
   if (status === 501 && /md5/i.test(error.message)) {
@@ -26,7 +31,7 @@ function credentialsCause({ message }: SdkError): string | undefined {
   if (!/from any providers/.test(message)) return undefined;
   const profile = process.env.AWS_PROFILE;
   if (!profile) return 'run "aws configure", or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY';
-  return `AWS_PROFILE names the profile "${profile}", which is missing or has no credentials; see "aws configure list-profiles"`;
+  return `AWS_PROFILE names the profile "${profile}", which has no credentials`;
 }
 
 function connectionCause({ code = "", name, address, errors }: SdkError): string | undefined {
@@ -50,7 +55,7 @@ function replyCause(error: SdkError, status: number): string | undefined {
     const orPay = mayBeUnpaid ? ", or for a Requester Pays bucket set AWS_REQUEST_PAYER=requester" : "";
     return `access is denied; check the credentials and their rights${orPay}`;
   }
-  if (status === 501) return "fire-escape needs a server with conditional writes: If-Match and If-None-Match";
+  if (status === 501) return "fire-escape needs a server with conditional writes, which Backblaze B2 lacks";
 
   // S3 redirects between most regions, but answers 400 for one that an account has to opt in to.
   const region = error.$response?.headers?.["x-amz-bucket-region"];

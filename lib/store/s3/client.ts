@@ -1,4 +1,5 @@
 import { S3Client } from "@aws-sdk/client-s3";
+import { refuseMissingProfile } from "./profile.ts";
 
 /** Three silent tries end well within 30 seconds. From 6,000 on, the SDK would add 3 seconds to each. */
 export const SILENCE_MS = 5900;
@@ -34,10 +35,11 @@ function newClient(socketTimeout: number): S3Client {
   // The SDK is pinned and bundled, so its warning about later releases does not concern our users.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
   const agent = { maxSockets: Number.POSITIVE_INFINITY, proxyEnv: usesProxy() ? process.env : undefined };
-  const client = new S3Client({
+  const client: S3Client = new S3Client({
     region: configuredRegion,
     followRegionRedirects: true,
-    forcePathStyle: Boolean(process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL),
+    // The SDK takes a function here, although one of its two declarations says otherwise.
+    forcePathStyle: (async () => Boolean(await endpointOf(client))) as unknown as boolean,
     // The default checksums break some S3-compatible servers. Uploads carry Content-MD5, which all of them know.
     requestChecksumCalculation: "WHEN_REQUIRED",
     responseChecksumValidation: "WHEN_REQUIRED",
@@ -46,8 +48,15 @@ function newClient(socketTimeout: number): S3Client {
     // Callers bound their own concurrency. Waiting for a socket would count as a connection's timeout.
     requestHandler: { connectionTimeout: SILENCE_MS, socketTimeout, httpAgent: agent, httpsAgent: agent },
   });
+  refuseMissingProfile(client);
   if (paysForRequests()) acceptCharges(client);
   return client;
+}
+
+/** The address of a server other than AWS, from a variable or a profile. The SDK finds it at its first request. */
+export async function endpointOf(client: S3Client): Promise<string | undefined> {
+  const endpoint = await client.config.endpoint?.();
+  return endpoint && endpoint.hostname + endpoint.path;
 }
 
 /** Node's own switch for HTTPS_PROXY, HTTP_PROXY and NO_PROXY. It does not reach the SDK's agents by itself. */

@@ -2,7 +2,7 @@ import { AccessDenied, PreconditionFailed, StoreError, throwIfStopped } from "..
 import { likelyCause, type SdkError } from "./causes.ts";
 
 export function statusOf(error: unknown): number | undefined {
-  return (error as SdkError).$metadata?.httpStatusCode;
+  return (error as SdkError | undefined)?.$metadata?.httpStatusCode;
 }
 
 /** True if a condition failed on a second or later try, so that an earlier try may have been carried out. */

@@ -1,4 +1,4 @@
-// Not @aws-sdk/lib-storage, because the metadata of a small result holds the digest of its body.
+// Not @aws-sdk/lib-storage, which can neither put a body's digest into its metadata nor look again before completing.
 import { createHash } from "node:crypto";
 import {
   AbortMultipartUploadCommand,
@@ -11,32 +11,41 @@ import {
 import type { Bytes } from "../../io/bytes.ts";
 import type { Connection } from "./client.ts";
 import { s3Error } from "./errors.ts";
+import { type Condition, PART_BYTES, versionOf } from "./quirks.ts";
 
-const PART_BYTES = 8 * 2 ** 20;
-// Parts grow by that much again after each this many, since an upload has at most 10,000.
-const PARTS_OF_ONE_SIZE = 2000;
 const CLEAN_UP_MS = 10_000;
 
-export interface Upload {
+/** Wraps the one request that makes the object appear. */
+export type Commit = <Reply>(send: (condition?: Condition) => Promise<Reply>) => Promise<Reply>;
+
+interface Upload {
   Bucket: string;
   Key: string;
   ContentType?: string;
-  condition?: { IfMatch: string } | { IfNoneMatch: "*" };
+  commit?: Commit;
   /** `md5` is given if the body goes up in one piece. */
   metadata?(md5: string | undefined): Record<string, string>;
 }
 
-/** Uploads a stream of unknown length, whole or not at all, and returns the object's ETag. */
+interface Uploaded {
+  /** Ceph gives none for an upload in parts. */
+  version: string | undefined;
+  /** Known too late for the metadata, which goes before the first part. */
+  md5OfParts?: string;
+}
+
+/** Uploads a stream of unknown length, whole or not at all. */
 export async function upload(
   connection: Connection,
   target: Upload,
   body: Bytes,
   signal?: AbortSignal,
-): Promise<string> {
-  const { Bucket, Key, ContentType, condition, metadata } = target;
+): Promise<Uploaded> {
+  const { Bucket, Key, ContentType, metadata, commit = (send) => send() } = target;
   const [client, options] = [connection.client, { abortSignal: signal }];
   const fail = (error: unknown): Promise<never> => Promise.reject(s3Error(error, `write ${Key}`, Bucket, signal));
   const Parts: CompletedPart[] = [];
+  const whole = createHash("md5");
   let UploadId: string | undefined;
   try {
     for await (const { Body, isLast } of partsOf(body)) {
@@ -44,22 +53,27 @@ export async function upload(
       const piece = { Bucket, Key, Body, ContentMD5: md5.toString("base64") };
       if (isLast && !UploadId) {
         const Metadata = metadata?.(md5.toString("hex"));
-        const put = new PutObjectCommand({ ...piece, ...condition, ContentType, Metadata });
-        return (await client.send(put, options).catch(fail)).ETag ?? "";
+        const { ETag } = await commit((condition) =>
+          client.send(new PutObjectCommand({ ...piece, ...condition, ContentType, Metadata }), options).catch(fail),
+        );
+        return { version: versionOf(ETag) };
       }
       if (!UploadId) {
         const create = new CreateMultipartUploadCommand({ Bucket, Key, ContentType, Metadata: metadata?.(undefined) });
         // Not cut short by the signal, which could leave an upload whose id nobody knows.
         ({ UploadId } = await client.send(create).catch(fail));
       }
+      whole.update(Body);
       const PartNumber = Parts.length + 1;
       const part = new UploadPartCommand({ ...piece, UploadId, PartNumber });
       const { ETag } = await client.send(part, options).catch(fail);
       Parts.push({ ETag, PartNumber });
     }
-    const MultipartUpload = { Parts };
-    const complete = new CompleteMultipartUploadCommand({ Bucket, Key, UploadId, MultipartUpload, ...condition });
-    return (await connection.patientClient().send(complete, options).catch(fail)).ETag ?? "";
+    const { ETag } = await commit((condition) => {
+      const request = { Bucket, Key, UploadId, MultipartUpload: { Parts }, ...condition };
+      return connection.patientClient().send(new CompleteMultipartUploadCommand(request), options).catch(fail);
+    });
+    return { version: versionOf(ETag), md5OfParts: whole.digest("hex") };
   } catch (error) {
     if (UploadId) {
       const abort = new AbortMultipartUploadCommand({ Bucket, Key, UploadId });
@@ -74,18 +88,16 @@ export async function upload(
 async function* partsOf(body: Bytes): AsyncIterable<{ Body: Buffer; isLast: boolean }> {
   let buffer = Buffer.alloc(0);
   let filled = 0;
-  let parts = 0;
   for await (const chunk of body) {
-    if (filled >= PART_BYTES * (1 + Math.floor(parts / PARTS_OF_ONE_SIZE))) {
-      yield { Body: buffer.subarray(0, filled), isLast: false };
-      filled = 0;
-      parts++;
-    }
     if (filled + chunk.length > buffer.length) {
       buffer = Buffer.concat([buffer.subarray(0, filled)], Math.ceil(1.5 * (filled + chunk.length)));
     }
     buffer.set(chunk, filled);
     filled += chunk.length;
+    for (; filled > PART_BYTES; filled -= PART_BYTES) {
+      yield { Body: buffer.subarray(0, PART_BYTES), isLast: false };
+      buffer.copyWithin(0, PART_BYTES, filled);
+    }
   }
   yield { Body: buffer.subarray(0, filled), isLast: true };
 }
