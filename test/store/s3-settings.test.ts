@@ -6,6 +6,7 @@ import { createServer as createTlsServer } from "node:https";
 import { connect as connectTo } from "node:net";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { bytesOf, collect } from "../../lib/io/bytes.ts";
+import { stampFor } from "../../lib/results/result-state.ts";
 import { connect, SILENCE_MS } from "../../lib/store/s3/client.ts";
 import { s3Store } from "../../lib/store/s3/s3-store.ts";
 import { CLI, start } from "../support/cli.ts";
@@ -66,6 +67,84 @@ mfa_serial = arn:aws:iam::111122223333:mfa/someone
     await expect(open().stat("a.in")).rejects.toThrow(message);
     expect(requests).toEqual([]);
   });
+
+  /** A container's role, from the test's own server. */
+  async function serveRole(AWS_PROFILE, text) {
+    const role = { AccessKeyId: "role", SecretAccessKey: "dummy", Token: "dummy", Expiration: "2999-01-01T00:00:00Z" };
+    const requests = await serve((exchange) =>
+      exchange.incoming.url === "/role" ? exchange.response.end(JSON.stringify(role)) : oneInput(exchange),
+    );
+    setEnvironment({
+      AWS_CONTAINER_CREDENTIALS_FULL_URI: `${process.env.AWS_ENDPOINT_URL}/role`,
+      AWS_CONFIG_FILE: newFolder({ config: text }).path("config"),
+      AWS_SHARED_CREDENTIALS_FILE: newFolder({ keys: "[old]\naws_access_key_id=old\naws_secret_access_key=x" }).path(
+        "keys",
+      ),
+      AWS_PROFILE,
+      AWS_ACCESS_KEY_ID: undefined,
+    });
+    return requests;
+  }
+
+  test.each([
+    ["amdin", config],
+    ["default", config],
+    ["team", "[team]\nregion = eu-west-1"],
+    ["team", "# [profile team]"],
+  ])("the missing profile %s is not replaced by the machine's role", async (profile, text) => {
+    const requests = await serveRole(profile, text);
+    await expect(open().stat("a.in")).rejects.toThrow(`the profile "${profile}", which is missing`);
+    expect(requests).toEqual([]);
+  });
+
+  test.each([
+    ["keys", config, "dummy"],
+    ["old", config, "old"],
+    ["default", "[default]\nregion = eu-west-1", "role"],
+    ["team", '[profile "team"] # only settings\r\nregion = eu-west-1', "role"],
+  ])("the profile %s exists, and gives its credentials", async (profile, text, key) => {
+    const requests = await serveRole(profile, text);
+    await open().stat("a.in");
+    expect(requests.at(-1).headers.authorization).toContain(`Credential=${key}/`);
+  });
+});
+
+test.each([
+  ["AWS_ENDPOINT_URL_S3", (url) => ({ AWS_ENDPOINT_URL_S3: url })],
+  ["AWS_ENDPOINT_URL", (url) => ({ AWS_ENDPOINT_URL: url })],
+  ["a profile", (url) => ({ config: `[default]\nendpoint_url = ${url}` })],
+  [
+    "a profile's services",
+    (url) => ({ config: `[default]\nservices = mine\n[services mine]\ns3 =\n  endpoint_url = ${url}` }),
+  ],
+])("an endpoint from %s gives path style, and another look before a write", async (_, settingsFor) => {
+  const requests = await serve(({ incoming, response }) =>
+    response.writeHead(incoming.method === "PUT" ? 200 : 404).end(),
+  );
+  // The SDK takes path style by itself for an IP address.
+  const { config = "", ...variables } = settingsFor(process.env.AWS_ENDPOINT_URL.replace("127.0.0.1", "localhost"));
+  const AWS_CONFIG_FILE = newFolder({ config }).path("config");
+  setEnvironment({ AWS_ENDPOINT_URL: undefined, AWS_ENDPOINT_URL_S3: undefined, AWS_CONFIG_FILE, ...variables });
+  const store = open();
+  await store.write(
+    "a.out",
+    bytesOf("1\n"),
+    stampFor({ key: "a.in", version: "1" }, "a.out"),
+    await store.statResult("a.out"),
+  );
+  expect(requests.map(({ method, url }) => `${method} ${url.split("?")[0]}`)).toEqual(
+    ["HEAD", "HEAD", "PUT"].map((method) => `${method} /bucket/a.out`),
+  );
+});
+
+test.each(["127.0.0.1", "localhost"])("the endpoint %s:PORT is refused for its missing scheme", async (host) => {
+  const requests = await serve(oneInput);
+  vi.stubEnv("AWS_ENDPOINT_URL_S3", `${host}:${new URL(process.env.AWS_ENDPOINT_URL).port}`);
+  await expect(open().stat("a.in")).rejects.toMatchObject({
+    code: "outage",
+    message: expect.stringContaining("with http:// or https://"),
+  });
+  expect(requests).toEqual([]);
 });
 
 test("a Requester Pays bucket works once the user agrees to pay, and until then the message says how", async () => {

@@ -49,7 +49,13 @@ function useServer(start) {
     rmSync(data, { recursive: true, force: true });
   });
   return {
-    store: () => s3Store(Bucket, undefined, { client, patientClient: () => client, silenceMs: SILENCE_MS }),
+    store: () =>
+      s3Store(Bucket, undefined, {
+        client,
+        patientClient: () => client,
+        silenceMs: SILENCE_MS,
+        endpoint: server.endpoint,
+      }),
     put: (Key, Body, more) => client.send(new PutObjectCommand({ Bucket, Key, Body, ...more })),
     head: (Key) => client.send(new HeadObjectCommand({ Bucket, Key })),
     text: async (Key) => (await client.send(new GetObjectCommand({ Bucket, Key }))).Body.transformToString(),
@@ -83,7 +89,7 @@ describe.each(Object.entries(SERVERS).filter(([, start]) => start))("a store on 
   });
 
   test("reads an empty object", async () => {
-    await put("empty/a.in", "");
+    await put("empty/a.in", Buffer.alloc(0));
     const entry = await store().stat("empty/a.in");
     expect([entry.size, (await collect(entry.read())).length]).toEqual([0, 0]);
   });

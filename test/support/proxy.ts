@@ -27,6 +27,7 @@ const halfway =
   };
 
 export const faults = {
+  none: pass,
   status:
     (status, code, headers) =>
     async ({ incoming, response }) => {
@@ -59,14 +60,16 @@ export async function startProxy(upstream) {
     const action = actionOf(method, searchParams);
     const key = searchParams.get("prefix") ?? decodeURIComponent(pathname.replace(/^\/[^/]*\/?/, ""));
     requests.push({ action, key });
-    const rule = rules.find((each) => each.action === action && each.key === key && each.times-- > 0);
+    const rule = rules.find(
+      (each) => (each.action ?? action) === action && (each.key ?? key) === key && each.times-- > 0,
+    );
     const forward = async () => {
       const outgoing = request(upstream, { path: url, method, headers, agent }).on("error", () => {});
       incoming.on("error", (error) => outgoing.destroy(error)).pipe(outgoing);
       return (await once(outgoing, "response"))[0];
     };
     try {
-      await (rule?.fault ?? pass)({ incoming, response, forward });
+      await (rule?.fault ?? pass)({ incoming, response, forward, action, key });
     } catch {
       response.destroy();
     }
@@ -79,7 +82,7 @@ export async function startProxy(upstream) {
     endpoint: `http://127.0.0.1:${server.address().port}`,
     requests,
     sockets,
-    /** Applies `fault` to the next `times` requests of this kind. Returns a function that ends that sooner. */
+    /** Applies `fault` to the next `times` requests of this kind, or without one of any. Returns a function that ends that sooner. */
     inject(action, key, fault, times) {
       const rule = { action, key, fault, times };
       rules.push(rule);

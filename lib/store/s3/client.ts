@@ -12,6 +12,8 @@ export interface Connection {
   patientClient(): S3Client;
   /** A request is given up when the server has sent nothing for this long. */
   readonly silenceMs: number;
+  /** The URL of a server other than AWS, from a variable or a profile. The SDK finds it at the first request. */
+  endpoint?: string | undefined;
 }
 
 let shared: Connection | undefined;
@@ -24,22 +26,27 @@ export function sharedConnection(): Connection {
 
 export function connect(silenceMs: number): Connection {
   let patient: S3Client | undefined;
-  return {
-    client: newClient(silenceMs),
-    patientClient: () => (patient ??= newClient(LONG_SILENCE_MS)),
+  const onEndpoint = (url: string | undefined) => (connection.endpoint = url);
+  const connection: Connection = {
+    client: newClient(silenceMs, onEndpoint),
+    patientClient: () => (patient ??= newClient(LONG_SILENCE_MS, onEndpoint)),
     silenceMs,
   };
+  return connection;
 }
 
-function newClient(socketTimeout: number): S3Client {
+function newClient(socketTimeout: number, onEndpoint: (url: string | undefined) => void): S3Client {
   // The SDK is pinned and bundled, so its warning about later releases does not concern our users.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
   const agent = { maxSockets: Number.POSITIVE_INFINITY, proxyEnv: usesProxy() ? process.env : undefined };
-  const client: S3Client = new S3Client({
+  const { endpointProvider } = new S3Client({}).config;
+  const client = new S3Client({
     region: configuredRegion,
     followRegionRedirects: true,
-    // The SDK takes a function here, although one of its two declarations says otherwise.
-    forcePathStyle: (async () => Boolean(await endpointOf(client))) as unknown as boolean,
+    endpointProvider(params, context) {
+      onEndpoint(params.Endpoint);
+      return endpointProvider(params.Endpoint ? { ...params, ForcePathStyle: true } : params, context);
+    },
     // The default checksums break some S3-compatible servers. Uploads carry Content-MD5, which all of them know.
     requestChecksumCalculation: "WHEN_REQUIRED",
     responseChecksumValidation: "WHEN_REQUIRED",
@@ -51,12 +58,6 @@ function newClient(socketTimeout: number): S3Client {
   refuseMissingProfile(client);
   if (paysForRequests()) acceptCharges(client);
   return client;
-}
-
-/** The address of a server other than AWS, from a variable or a profile. The SDK finds it at its first request. */
-export async function endpointOf(client: S3Client): Promise<string | undefined> {
-  const endpoint = await client.config.endpoint?.();
-  return endpoint && endpoint.hostname + endpoint.path;
 }
 
 /** Node's own switch for HTTPS_PROXY, HTTP_PROXY and NO_PROXY. It does not reach the SDK's agents by itself. */

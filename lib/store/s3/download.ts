@@ -1,8 +1,8 @@
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { GetObjectCommand } from "@aws-sdk/client-s3";
+import { GetObjectCommand, type GetObjectCommandOutput } from "@aws-sdk/client-s3";
 import type { Bytes, Range } from "../../io/bytes.ts";
-import { PreconditionFailed } from "../errors.ts";
+import { PreconditionFailed, StoreError } from "../errors.ts";
 import { type Connection, TRIES } from "./client.ts";
 import { s3Error } from "./errors.ts";
 import { versionOf } from "./quirks.ts";
@@ -28,12 +28,11 @@ export async function* download(
   const doing = `read ${object.Key}`;
   let at = start;
   // A body that the server unpacks has other offsets than the stored bytes.
-  let hasStoredLength: boolean = false;
+  let hasStoredLength = false;
   for (let breaks = 0; at < end; ) {
     const from = at;
-    const Range: string | undefined =
-      range || (hasStoredLength && from < size) ? `bytes=${from}-${Math.min(end, size) - 1}` : undefined;
-    const reply = await client
+    const Range = range || (hasStoredLength && from < size) ? `bytes=${from}-${Math.min(end, size) - 1}` : undefined;
+    const reply: GetObjectCommandOutput = await client
       .send(new GetObjectCommand({ ...object, Range }), { abortSignal: signal })
       .catch((error: unknown) => Promise.reject(s3Error(error, doing, object.Bucket, signal)));
     const body = reply.Body as Readable;
@@ -55,12 +54,17 @@ export async function* download(
         // A connection that timed out while the reader was busy does not count against the network.
         if (performance.now() - pausedAt > silenceMs / 2) breaks = 0;
       }
-      if (range && !reply.ContentRange && offset !== size) throw new Error(`it has ${offset} bytes, not ${size}`);
+      if (range && !reply.ContentRange && offset !== size) {
+        throw new StoreError(
+          "outage",
+          `could not ${doing}: the server sent ${offset} bytes, not ${size} as it had said`,
+        );
+      }
       const expected = range?.end ?? (reply.ContentRange ? size : (reply.ContentLength ?? size));
       if (at < expected) throw new Error(`the body ended ${expected - at} bytes early`);
       return;
     } catch (error) {
-      if (error instanceof PreconditionFailed) throw error;
+      if (error instanceof PreconditionFailed || error instanceof StoreError) throw error;
       breaks = at - from >= PROGRESS_BYTES ? 1 : breaks + 1;
       if (breaks >= TRIES || signal?.aborted) throw s3Error(error, doing, object.Bucket, signal);
       await sleep(PAUSE_MS * breaks);

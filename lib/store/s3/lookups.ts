@@ -6,18 +6,18 @@ import {
   HeadObjectCommand,
   ListObjectsV2Command,
   type ListObjectsV2CommandOutput as Page,
-  type S3Client,
 } from "@aws-sdk/client-s3";
 import { PreconditionFailed, StoreError, throwIfStopped } from "../errors.ts";
 import type { Listed, ListOptions } from "../store.ts";
 import { type SdkError, WRONG_ENDPOINT } from "./causes.ts";
+import type { Connection } from "./client.ts";
 import { s3Error, statusOf } from "./errors.ts";
 import { areEncoded, formDecoded, mayBeWrongEndpoint, noVersion, versionOf } from "./quirks.ts";
 
 const MAX_KEY_BYTES = 1024;
 
-export function lookups(client: S3Client, Bucket: string, signal: AbortSignal | undefined) {
-  const options = { abortSignal: signal };
+export function lookups(connection: Connection, Bucket: string, signal: AbortSignal | undefined) {
+  const [{ client }, options] = [connection, { abortSignal: signal }];
 
   async function* list(folder: string, { shallow }: ListOptions = {}): AsyncGenerator<Listed, void> {
     let token: string | undefined;
@@ -77,8 +77,8 @@ export function lookups(client: S3Client, Bucket: string, signal: AbortSignal | 
         throw s3Error((status === 400 && (await explainedByGet(key))) || error, `stat ${key}`, Bucket, signal);
       type = (error as SdkError).$response?.headers?.["content-type"];
     }
-    // The listing fails if it is.
-    if (await mayBeWrongEndpoint(client, Bucket, head?.ContentType ?? type)) await isPrefix(key);
+    // With a wrong endpoint, a listing fails.
+    if (mayBeWrongEndpoint(connection.endpoint, Bucket, head?.ContentType ?? type)) await isPrefix(key);
     if (!head || versionOf(head.ETag)) return head;
     // Some servers answer for a folder too.
     if (await isListed(key)) throw noVersion(key);

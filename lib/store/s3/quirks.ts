@@ -4,7 +4,6 @@ import { buffer } from "node:stream/consumers";
 import type { HeadObjectCommandOutput, S3Client } from "@aws-sdk/client-s3";
 import { quote } from "../../io/quoting.ts";
 import { PreconditionFailed, StoreError } from "../errors.ts";
-import { endpointOf } from "./client.ts";
 import { statusOf } from "./errors.ts";
 
 export type Condition = { IfMatch: string } | { IfNoneMatch: "*" };
@@ -48,10 +47,9 @@ export async function afterAnotherLook<Reply>(
 }
 
 /** A console's port answers with a web page. An endpoint with the bucket's name in it leads to other keys. */
-export async function mayBeWrongEndpoint(client: S3Client, bucket: string, contentType = ""): Promise<boolean> {
-  const endpoint = await endpointOf(client);
+export function mayBeWrongEndpoint(endpoint: string | undefined, bucket: string, contentType = ""): boolean {
   if (!endpoint) return false;
-  return contentType.includes("html") || endpoint.startsWith(`${bucket}.`) || endpoint.split("/").includes(bucket, 1);
+  return contentType.includes("html") || endpoint.includes(`//${bucket}.`) || endpoint.split("/").includes(bucket, 3);
 }
 
 /** Google Cloud Storage and some proxies unpack a stored gzip as they send it, or give no length in a HEAD. */

@@ -3,7 +3,7 @@ import { CopyObjectCommand, DeleteObjectCommand, type HeadObjectCommandOutput as
 import type { Bytes } from "../../io/bytes.ts";
 import { decodeStamp, encodeStamp, type Stamp } from "../stamp.ts";
 import type { Entry, Store, StoredResult } from "../store.ts";
-import { type Connection, endpointOf, sharedConnection } from "./client.ts";
+import { type Connection, sharedConnection } from "./client.ts";
 import { download } from "./download.ts";
 import { failedOnRetry, s3Error } from "./errors.ts";
 import { lookups } from "./lookups.ts";
@@ -25,7 +25,7 @@ export interface S3Store extends Store {
 export function s3Store(Bucket: string, signal?: AbortSignal, connection: Connection = sharedConnection()): S3Store {
   const [{ client }, options] = [connection, { abortSignal: signal }];
   const fail = (doing: string) => (error: unknown) => Promise.reject(s3Error(error, doing, Bucket, signal));
-  const { list, headOf } = lookups(client, Bucket, signal);
+  const { list, headOf } = lookups(connection, Bucket, signal);
   const lookAt = (key: string) => async () => versionOf((await headOf(key))?.ETag);
   checkReplies(client);
 
@@ -57,8 +57,7 @@ export function s3Store(Bucket: string, signal?: AbortSignal, connection: Connec
   }
 
   function onlyOver(key: string, version: string | undefined): Commit {
-    return async (send) =>
-      (await endpointOf(client)) ? afterAnotherLook(version, lookAt(key), send) : send(conditionOn(version));
+    return (send) => (connection.endpoint ? afterAnotherLook(version, lookAt(key), send) : send(conditionOn(version)));
   }
 
   /** Copies the object onto itself. Its ETag then is the MD5 on AWS, and stays as it is on other servers. */
@@ -87,7 +86,7 @@ export function s3Store(Bucket: string, signal?: AbortSignal, connection: Connec
   async function entryOf(key: string, head: Head): Promise<Entry> {
     const object = { Bucket, Key: key, IfMatch: head.ETag?.replace(/^W\//, "") ?? "" };
     let size = head.ContentLength ?? 0;
-    if (mayHaveOtherLength(head) && (await endpointOf(client))) {
+    if (connection.endpoint && mayHaveOtherLength(head)) {
       size = 0;
       for await (const chunk of download(connection, object, 0, undefined, signal)) size += chunk.length;
     }
