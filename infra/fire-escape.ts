@@ -56,6 +56,7 @@ export class FireEscape extends Construct {
       for (const each of [onUpload, runs.sweep]) each.addEnvironment("POWERTOOLS_METRICS_DISABLED", "true");
     }
 
+    new CfnOutput(this, "BucketName", { value: inputs.bucket.bucketName });
     this.bucket = inputs.bucket;
     this.workBucket = runs.workBucket;
     this.stateMachine = runs.stateMachine;

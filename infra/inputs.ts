@@ -1,6 +1,6 @@
 import { Duration, RemovalPolicy, Token, Validations } from "aws-cdk-lib";
 import { PolicyStatement } from "aws-cdk-lib/aws-iam";
-import type { IKey } from "aws-cdk-lib/aws-kms";
+import { Alias, type IKey } from "aws-cdk-lib/aws-kms";
 import type { Function as LambdaFunction } from "aws-cdk-lib/aws-lambda";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import { Construct } from "constructs";
@@ -30,6 +30,9 @@ export function createInputs(parent: Construct, props: FireEscapeProps): Inputs 
   const prefix = asFolder(props.prefix ?? "");
   const bucket = props.bucket ?? createBucket(new Construct(parent, "Inputs"), props.encryptionKey);
   const encryptionKey = props.encryptionKey ?? props.bucket?.encryptionKey;
+  if (encryptionKey && isAliasWithoutKey(encryptionKey)) {
+    throw new Error("encryptionKey is an alias, which grants nothing in a policy; give the ARN of the key itself");
+  }
 
   function grantAccess(handler: LambdaFunction): void {
     const allow = (actions: string[], resources: string[]) =>
@@ -50,6 +53,11 @@ export function createInputs(parent: Construct, props: FireEscapeProps): Inputs 
     });
   }
   return { bucket, prefix, grantAccess };
+}
+
+/** An alias that the app creates knows its key, and passes grants on to that. */
+function isAliasWithoutKey(key: IKey): boolean {
+  return !(key instanceof Alias) && ("aliasName" in key || key.keyArn.includes(":alias/"));
 }
 
 function createBucket(scope: Construct, encryptionKey?: IKey): IBucket {

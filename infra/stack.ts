@@ -30,16 +30,14 @@ export function fireEscapeStack(app: App): Stack {
   const fireEscape = new FireEscape(stack, "FireEscape", propsFromContext(stack));
 
   const outputs = {
-    BucketName: fireEscape.bucket.bucketName,
     WorkBucketName: fireEscape.workBucket.bucketName,
     StateMachineArn: fireEscape.stateMachine.stateMachineArn,
     AlertTopicArn: fireEscape.alertTopic.topicArn,
     FailureQueueUrl: fireEscape.failureQueue.queueUrl,
   };
   for (const [name, value] of Object.entries(outputs)) new CfnOutput(stack, name, { value });
-  // The construct's own output has a longer name, since a stack may hold several.
-  const dashboardOutput = fireEscape.node.tryFindChild("DashboardUrl");
-  if (dashboardOutput instanceof CfnOutput) dashboardOutput.overrideLogicalId("DashboardUrl");
+  // The construct's own outputs have longer names, since a stack may hold several.
+  for (const child of fireEscape.node.children) if (child instanceof CfnOutput) child.overrideLogicalId(child.node.id);
 
   for (const handler of stack.node.children.filter(({ node }) => node.id.startsWith("BucketNotificationsHandler"))) {
     Validations.of(handler).acknowledge({

@@ -27,14 +27,16 @@ export function answerUploads(
   inputs.grantAccess(onUpload);
 
   inputs.bucket.enableEventBridgeNotification();
+  // A key needs to match only one alternative, and a wildcard minds letter case. So a pattern can demand the prefix or a
+  // suffix, but not both. The handler checks both.
+  const bySuffix = UPLOAD_SUFFIXES.map((suffix) => ({ suffix: { "equals-ignore-case": suffix } }));
   new Rule(scope, "Rule", {
     eventPattern: {
       source: ["aws.s3"],
       detailType: ["Object Created"],
       detail: {
         bucket: { name: [inputs.bucket.bucketName] },
-        // A key needs to match only one of these, so a pattern cannot also demand the prefix. The handler checks it.
-        object: { key: UPLOAD_SUFFIXES.map((suffix) => ({ suffix: { "equals-ignore-case": suffix } })) },
+        object: { key: inputs.prefix ? [{ prefix: inputs.prefix }] : bySuffix },
       },
     },
     targets: [new LambdaTarget(onUpload, { deadLetterQueue: alerts.failureQueue })],

@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ListBucketsCommand } from "@aws-sdk/client-s3";
+import { generate } from "selfsigned";
 import { IoError, ioError } from "../lib/io/system-error.ts";
 import { clientFor, type S3Access } from "./s3-access.ts";
 
@@ -63,11 +64,13 @@ async function startOnFreePorts(program: string, options: SeaweedOptions): Promi
   // The filer's database of keys must be kept with the objects. The master's state names its port, so it is not kept.
   const database = JSON.stringify(join(data ?? folder, "names"));
   writeFileSync(join(folder, "filer.toml"), `[leveldb2]\nenabled = true\ndir = ${database}\n`);
-  writeFileSync(join(folder, "security.toml"), securitySettings());
+  writeFileSync(join(folder, "security.toml"), await securitySettings(folder));
   if (webhook) writeFileSync(join(folder, "notification.toml"), notificationSettings(webhook));
 
   // Log to a file, since a pipe would fill up while the benchmark blocks this process.
   const log = openSync(join(folder, "log"), "w");
+  // SeaweedFS puts sockets into /tmp that take no credentials, so only this user may open its files.
+  const umask = process.umask(0o077);
   const server = spawn(program, ["-logtostderr", "server", ...flags], {
     cwd: folder,
     // No other variables, so that the user's own settings for SeaweedFS do not apply.
@@ -79,6 +82,7 @@ async function startOnFreePorts(program: string, options: SeaweedOptions): Promi
     },
     stdio: ["ignore", log, log],
   });
+  process.umask(umask);
   closeSync(log);
   const endOfLog = () => readFileSync(join(folder, "log"), "utf8").trimEnd().split("\n").slice(-5).join("\n");
   const ended = once(server, "exit").then(endOfLog, (error: Error) => error.message);
@@ -110,11 +114,26 @@ async function startOnFreePorts(program: string, options: SeaweedOptions): Promi
   return { ...access, ended, stop };
 }
 
-/** With these keys, the volume server and the filer take only requests that the S3 gateway has signed. */
-function securitySettings(): string {
-  return ["signing", "signing.read", "filer_signing", "filer_signing.read"]
-    .map((name) => `[jwt.${name}]\nkey = "${randomUUID()}"\nexpires_after_seconds = 3600\n`)
-    .join("");
+/** The HTTP ports then take only what the S3 gateway has signed, and the gRPC ports only the holder of a certificate. */
+async function securitySettings(folder: string): Promise<string> {
+  const pem = await generate([{ name: "commonName", value: "127.0.0.1" }], {
+    keyType: "ec",
+    algorithm: "sha256",
+    extensions: [
+      { name: "basicConstraints", cA: true },
+      { name: "subjectAltName", altNames: [{ type: 7, ip: "127.0.0.1" }] },
+    ],
+  });
+  const path = join(folder, "grpc.pem");
+  writeFileSync(path, `${pem.cert}\n${pem.private}\n`);
+  const file = JSON.stringify(path);
+  return [
+    ...["signing", "signing.read", "filer_signing", "filer_signing.read"].map(
+      (name) => `[jwt.${name}]\nkey = "${randomUUID()}"\nexpires_after_seconds = 3600\n`,
+    ),
+    `[grpc]\nca = ${file}\n`,
+    ...[...PARTS, "client"].map((part) => `[grpc.${part}]\ncert = ${file}\nkey = ${file}\n`),
+  ].join("");
 }
 
 function notificationSettings({ url, token }: { url: string; token: string }): string {

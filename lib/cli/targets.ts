@@ -4,7 +4,7 @@ import { isInput, isLeftOutOfPackage, kindOf, leftOutFolder, leftOutNotice } fro
 import { diskStore } from "../store/disk/disk-store.ts";
 import { spelledAsOnDisk, statsOf } from "../store/disk/entry.ts";
 import { danglingLink, realFolder } from "../store/disk/walk.ts";
-import type { StoreError } from "../store/errors.ts";
+import { AccessDenied, type StoreError } from "../store/errors.ts";
 import { asFolder, baseName, fileBehindPlaceholder, folderOf, otherSpellings, reaches } from "../store/keys.ts";
 import type { ListOptions, Store } from "../store/store.ts";
 import type { Found, Target } from "../testset/target.ts";
@@ -149,9 +149,13 @@ async function bucketTarget(
     absolutePath: address,
     async *files(options) {
       try {
-        const isKey = prefix !== folder && (await store.stat(prefix));
+        // Rights on `prefix/*` do not reach the key `prefix`.
+        const keepDenial = (error: unknown) => (error instanceof AccessDenied ? error : Promise.reject(error));
+        const object = prefix !== folder && (await store.stat(prefix).catch(keepDenial));
+        const isKey = object && !(object instanceof AccessDenied);
         if (isKey) yield named(prefix);
         const holdsKeys = yield* below(target, folder, address(folder), context, options);
+        if (object instanceof AccessDenied && !holdsKeys && !context.mayBeEmpty) throw object;
         if (isKey || holdsKeys || prefix === "" || !isFirstListing) return;
       } catch (error) {
         yield { ...named(prefix), error: error as StoreError };

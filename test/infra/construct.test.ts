@@ -1,6 +1,6 @@
 import { App, CfnParameter, Stack } from "aws-cdk-lib";
 import { Template } from "aws-cdk-lib/assertions";
-import { Key } from "aws-cdk-lib/aws-kms";
+import { Alias, Key } from "aws-cdk-lib/aws-kms";
 import { SqsDestination } from "aws-cdk-lib/aws-lambda-destinations";
 import { Bucket } from "aws-cdk-lib/aws-s3";
 import { ScheduleExpression } from "aws-cdk-lib/aws-scheduler";
@@ -8,6 +8,8 @@ import { Queue } from "aws-cdk-lib/aws-sqs";
 import { describe, expect, test } from "vitest";
 import { FireEscape } from "../../infra/index.ts";
 import { isInput } from "../../lib/results/names.ts";
+import { matches as matchesPattern } from "../../local/event-pattern.ts";
+import { objectCreated } from "../../local/webhook.ts";
 import { all, allows, definitionOf, functionNamed, only, resourcesOf, statementsOf, synthesize } from "./template.ts";
 
 const existing = (stack) => Bucket.fromBucketName(stack, "Existing", "shared");
@@ -62,8 +64,19 @@ describe("the bucket", () => {
 
 describe("the rule", () => {
   const { EventPattern, Targets } = only(shared, "Events::Rule");
-  const matches = (key) =>
-    EventPattern.detail.object.key.some(({ suffix }) => key.toLowerCase().endsWith(suffix["equals-ignore-case"]));
+  const sends = (resources, key) => {
+    const { EventPattern: pattern } = only(resources, "Events::Rule");
+    return matchesPattern(pattern, objectCreated(pattern.detail.bucket.name[0], key, 1));
+  };
+  const matches = (key) => sends(standard, key);
+
+  test.each(["a.in", "a.In.GZ", "a.out", "a.ANS", "set.out.zip"])(
+    "with a prefix, sends %s only from under it",
+    (name) => {
+      const folders = ["tests/", "tests/week 1/", "", "tests2/", "Tests/", "old/tests/"];
+      expect(folders.filter((folder) => sends(shared, folder + name))).toEqual(folders.slice(0, 2));
+    },
+  );
 
   test("sends the bucket's new objects to on-upload", () => {
     expect(EventPattern).toMatchObject({
@@ -121,6 +134,13 @@ describe.each(["on-upload", "sweep"])("the rights of %s", (name) => {
     const resources = encryptedWithWildcard;
     expect(may(resources, "s3:GetObject", "shared/a*/1.in")).toBe(true);
     expect(may(resources, "s3:GetObject", "shared/ab/1.in")).toBe(false);
+  });
+
+  test("cover the key behind an alias that the app creates", () => {
+    const resources = synthesize((stack) => ({
+      encryptionKey: Key.fromKeyArn(stack, "K", KEY_ARN).addAlias("alias/a"),
+    }));
+    expect(allows(resources, functionNamed(resources, name).Role, "kms:Decrypt", KEY_ARN)).toBe(true);
   });
 
   test("cover the key of an encrypted bucket", () => {
@@ -231,6 +251,12 @@ describe("options", () => {
   test.each([
     ["a bucket without a prefix", (stack) => ({ bucket: existing(stack) }), /needs a prefix/],
     ["a prefix from a parameter", (stack) => ({ prefix: new CfnParameter(stack, "P").valueAsString }), /plain string/],
+    ["an alias by its name", (stack) => ({ encryptionKey: Alias.fromAliasName(stack, "A", "alias/a") }), /is an alias/],
+    [
+      "an alias by its ARN",
+      (stack) => ({ encryptionKey: Key.fromKeyArn(stack, "A", KEY_ARN.replace("key/", "alias/")) }),
+      /is an alias/,
+    ],
     ["a concurrency of 0", () => ({ concurrency: 0 }), /whole number from 1/],
     ["a batchConcurrency of 0", () => ({ batchConcurrency: 0 }), /batchConcurrency must be a whole number from 1/],
     ["a fractional concurrency", () => ({ concurrency: 1.5 }), /whole number from 1/],
@@ -256,4 +282,6 @@ test("two constructs share a stack and a bucket", () => {
   for (const prefix of ["First", "Second"]) new FireEscape(stack, prefix, { bucket, prefix });
   const machines = all(resourcesOf(Template.fromStack(stack).toJSON()), "StepFunctions::StateMachine");
   expect(machines.map((machine) => mapOf([machine]).ItemReader.Arguments.Prefix)).toEqual(["First/", "Second/"]);
+  const outputs = Object.keys(Template.fromStack(stack).findOutputs("*", { Value: "shared" }));
+  expect(outputs).toEqual([expect.stringMatching(/^FirstBucketName/), expect.stringMatching(/^SecondBucketName/)]);
 });

@@ -12,6 +12,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { connect } from "node:http2";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -96,6 +97,20 @@ function bucketOf(ready) {
   return { send, text, put: (Key, Body) => send("putObject", { Key, Body }) };
 }
 
+/** Whether a client without a certificate gets any reply. */
+async function answersGrpc(url) {
+  const session = connect(url, { rejectUnauthorized: false }).on("error", () => {});
+  const call = session.request({ ":method": "POST", ":path": "/none/None", "content-type": "application/grpc" }).end();
+  const isAnswered = await new Promise((resolve) => {
+    call
+      .on("response", () => resolve(true))
+      .on("error", () => resolve(false))
+      .on("close", () => resolve(false));
+  });
+  session.destroy();
+  return isAnswered;
+}
+
 // Side by side, since each new SeaweedFS holds back writes for 15 seconds.
 describe.skipIf(noS3).concurrent("npm run local", { timeout: 300_000 }, () => {
   test("goes from upload to summary, and Ctrl-C leaves no process and no file", async () => {
@@ -147,7 +162,11 @@ describe.skipIf(noS3).concurrent("npm run local", { timeout: 300_000 }, () => {
     const sockets = [...stack.commandLines().matchAll(/-(\w+)\.port\.grpc=(\d+)/g)].map(
       ([, part, port]) => `/tmp/seaweedfs-${part}-grpc-${port}.sock`,
     );
-    expect(sockets).toHaveLength(4);
+    expect(sockets.map((socket) => statSync(socket).mode & 0o077)).toEqual([0, 0, 0, 0]);
+    for (const port of sockets.map((socket) => /\d+(?=\.sock)/.exec(socket)[0])) {
+      const answered = ["http", "https"].map((scheme) => answersGrpc(`${scheme}://127.0.0.1:${port}`));
+      expect(await Promise.all(answered)).toEqual([false, false]);
+    }
     stack.ctrlC();
     await stack.expectNothingLeft();
     expect(sockets.filter(existsSync)).toEqual([]);
@@ -189,6 +208,19 @@ describe.skipIf(noS3).concurrent("npm run local", { timeout: 300_000 }, () => {
     );
     second.ctrlC();
     await second.expectNothingLeft();
+  });
+
+  test("with a prefix, uploads of inputs and of answers under it are answered", async () => {
+    const stack = start([...MAIN, "--json", "-c", "prefix=tests"]);
+    const bucket = bucketOf(await stack.event({ event: "ready" }));
+    for (const key of ["other/a.in", "tests/a.IN", "tests/b.in"]) await bucket.put(key, VALID);
+    for (const input of ["tests/a.IN", "tests/b.in"]) await stack.event({ input, status: "solved" });
+    await bucket.put("tests/a.ans", "7\n");
+    await bucket.send("copyObject", { Key: "tests/b.out", CopySource: "fire-escape/tests/a.ans" });
+    for (const input of ["tests/a.IN", "tests/b.in"]) await stack.event({ input, status: "disagrees" });
+    expect(stack.events({ input: "other/a.in" })).toEqual([]);
+    stack.ctrlC();
+    await stack.expectNothingLeft();
   });
 
   test("a mistake in the stack shows, as the failure queue would hold it", async () => {
