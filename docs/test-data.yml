@@ -1,4 +1,4 @@
-# Copy this file to .github/workflows/, and set the three values under `env`. See team.md.
+# Copy this file to .github/workflows/, and set the four values under `env`. See test-data-in-git.md.
 name: Test data
 
 on:
@@ -7,6 +7,7 @@ on:
     branches: [main]
 
 env:
+  FORMAT: "5427"
   DESTINATION: s3://BUCKET/tests
   AWS_REGION: us-east-1
   ROLE: arn:aws:iam::123456789012:role/fire-escape-submit
@@ -29,7 +30,7 @@ jobs:
           node-version: 24
           package-manager-cache: false
       - run: npm install --global --ignore-scripts ./.github/fire-escape.tgz
-      - run: fire-escape check tests --strict --complete
+      - run: fire-escape check tests --strict --complete --format "$FORMAT"
 
   submit:
     if: github.event_name == 'push'
@@ -51,4 +52,4 @@ jobs:
         with:
           role-to-assume: ${{ env.ROLE }}
           aws-region: ${{ env.AWS_REGION }}
-      - run: fire-escape submit tests "$DESTINATION" --force
+      - run: fire-escape submit tests "$DESTINATION" --force --delete

@@ -59,7 +59,7 @@ const isDangling = ({ error }: File): boolean => error?.code === "dangling-link"
 
 /** Besides the files that get a result, `1.inp` and `fire.in.1` are inputs. */
 const isInput = ({ kind, path }: File): boolean =>
-  (isInputKind(kind) || hasInputSuffix(path)) && !hasAnswersSuffix(path);
+  (isInputKind(kind) || (kind !== "hidden" && hasInputSuffix(path))) && !hasAnswersSuffix(path);
 
 /** An input even without answers. A file such as a.sol is one if the user names it. */
 const isLoneInput = (file: File): boolean =>

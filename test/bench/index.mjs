@@ -1,7 +1,7 @@
 // npm run bench [-- PART...]. ROUNDS and SEED in the environment change the number of runs and the workloads.
 import { availableParallelism, cpus } from "node:os";
 import { bucket } from "./bucket.mjs";
-import { folder } from "./folder.mjs";
+import { folder, names, scale } from "./folder.mjs";
 import { generate } from "./generating.mjs";
 import { handler } from "./handler.mjs";
 import { judge, languages, sandbox } from "./judge.mjs";
@@ -21,6 +21,8 @@ const parts = {
   handler,
   memory,
   folder,
+  scale,
+  names,
   bucket,
   submit,
   service,

@@ -5,11 +5,11 @@ import { Agent, createServer, request } from "node:http";
 export async function startSlowProxy(upstream, delayMs) {
   const agent = new Agent({ keepAlive: true });
   const { hostname, port } = new URL(upstream);
-  const proxy = { requests: 0, uploads: 0, listings: 0, pages: 0 };
+  const proxy = { requests: 0, writes: 0, listings: 0, pages: 0 };
   const server = createServer((incoming, response) => {
     proxy.requests++;
     const { method, url: path, headers } = incoming;
-    if (method === "PUT") proxy.uploads++;
+    if (method !== "GET" && method !== "HEAD") proxy.writes++;
     if (path.includes("list-type=")) {
       proxy.pages++;
       if (!path.includes("continuation-token=")) proxy.listings++;

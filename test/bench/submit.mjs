@@ -68,7 +68,7 @@ async function measure(lines, rounds) {
 
   async function timedSubmit(prefix, status, endpoint = access.endpoint) {
     const env = { ...plainEnvironment, ...NO_ACCOUNT, ...clientSettings({ ...access, endpoint }) };
-    const args = [CLI, "submit", folder, `s3://${access.bucket}/${prefix}`];
+    const args = [CLI, "submit", folder, `s3://${access.bucket}/${prefix}`, "--delete"];
     const started = performance.now();
     const { stderr } = await promisify(execFile)(process.execPath, args, { env });
     if (!stderr.includes(`1,000 ${status}`)) throw new Error(`expected all to be ${status}: ${stderr}`);
@@ -87,16 +87,16 @@ async function measure(lines, rounds) {
   row(seconds(median(plain)), seconds(median(first)));
   target("`submit` against uploading and waiting", median(first) / median(plain), { most: 1.5 });
 
-  row = table("A second submit", "From", "s", "uploads", "requests for an input");
+  row = table("A second submit --delete", "From", "s", "writes", "requests for an input");
   const counts = [];
-  for (const [from, status] of Object.entries({ "the same folder": "current", "a clone": "solved" })) {
-    if (status === "solved") freshClone();
+  for (const from of ["the same folder", "a clone"]) {
+    if (from === "a clone") freshClone();
     const proxy = await startSlowProxy(access.endpoint, 0);
-    const time = await timedSubmit(`set-${rounds - 1}`, status, proxy.endpoint).finally(proxy.stop);
-    row(from, seconds(time), proxy.uploads, (proxy.requests / NAMES.length).toFixed(3));
+    const time = await timedSubmit(`set-${rounds - 1}`, "current", proxy.endpoint).finally(proxy.stop);
+    row(from, seconds(time), proxy.writes, (proxy.requests / NAMES.length).toFixed(3));
     counts.push(proxy);
   }
   const most = (field) => Math.max(...counts.map((proxy) => proxy[field]));
-  target("uploads of a second `submit`", most("uploads"), { most: 0 }, String);
+  target("writes of a second `submit --delete`", most("writes"), { most: 0 }, String);
   target("its requests for an input", most("requests") / NAMES.length, { most: 3 }, (value) => value.toFixed(3));
 }

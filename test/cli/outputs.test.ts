@@ -170,7 +170,7 @@ describe("a command that is ended", () => {
   test("by kill -9 leaves a workspace that the next judge removes", async () => {
     const folder = newFolder({ s: SOLUTION, "a.in": ONE, "tmp/other": "" });
     folder.put("killer", `#!/bin/sh\nkill -9 $(cat ${folder.path("pid")})\n`);
-    await shell(folder, 'echo $$ > pid; TMPDIR=$PWD/tmp exec "$0" "$1" judge killer --tests a.in');
+    await shell(folder, 'echo $$ > pid; TMPDIR=$PWD/tmp exec "$0" "$1" judge killer --tests a.in --no-sandbox');
     expect(readdirSync(folder.path("tmp"))).toHaveLength(2);
     await shell(folder, 'TMPDIR=$PWD/tmp "$0" "$1" judge s --tests a.in');
     expect(readdirSync(folder.path("tmp"))).toEqual(["other"]);

@@ -51,7 +51,7 @@ describe.skipIf(noS3)("run on a bucket", () => {
   });
 
   test("--dry-run writes nothing, and a prefix without inputs says so", async () => {
-    const bucket = await bucketOf({ "a.in": ONE });
+    const bucket = await bucketOf({ "a.in": ONE, "none/notes.md": "" });
     const { status, json, stderr } = await cli([
       "run",
       `${bucket.url}/a.in`,
@@ -61,7 +61,28 @@ describe.skipIf(noS3)("run on a bucket", () => {
     ]);
     expect([status, json[0].status]).toEqual([0, "solved"]);
     expect(stderr).toContain(`${bucket.url}/none: no inputs`);
-    expect(await bucket.keys()).toEqual(["a.in"]);
+    expect(await bucket.keys()).toEqual(["a.in", "none/notes.md"]);
+  });
+
+  test("a prefix under which there is no object is wrong usage, and starts no work", async () => {
+    const bucket = await bucketOf({ "tests/a.in": ONE });
+    for (const command of ["run", "status", "check"]) {
+      const { status, stderr } = await cli([command, `${bucket.url}/tests`, `${bucket.url}/tset`]);
+      expect([status, stderr]).toEqual([2, expect.stringContaining("/tset: no object has this name or lies under it")]);
+    }
+    expect(await bucket.keys()).toEqual(["tests/a.in"]);
+  });
+
+  test("an empty bucket is no wrong usage, but check and status find no test there", async () => {
+    const { url } = await bucketOf({});
+    const commands = [
+      ["run", url],
+      ["status", url],
+      ["check", url],
+      ["status", `${url}/later`, "--wait", "0.1"],
+    ];
+    const runs = await Promise.all(commands.map((args) => cli(args)));
+    expect(runs.map(({ status }) => status)).toEqual([0, 1, 1, 1]);
   });
 
   test.for(["s3://never-made-for-run", "s3://never-made-for-run/a.in"])("%s is an outside fault", async (target) => {
@@ -77,18 +98,16 @@ describe.skipIf(noS3)("the listing", () => {
     const place = await bucket({ ...Object.fromEntries(names.map((name) => [name, ONE])), "d.ans": "1\n" });
     await place.command("run");
     place.requests();
-    const notice =
-      command === "status" ? `the answers in ${place.url}d.ans were not compared; use fire-escape check\n` : "";
-    expect(await place.command(command)).toMatchObject({ status: 0, stderr: `${notice}7 inputs: 7 current\n` });
+    expect(await place.command(command)).toMatchObject({ status: 0, stderr: "7 inputs: 7 current\n" });
     expect(place.requests()).toEqual({ LIST: 1, HEAD: 7 });
   });
 
   test.for([
-    ["another N.ans that agrees", { "a.in": ONE, "a.ans": "1" }, { HEAD: 7, GET: 3, PUT: 1 }, { HEAD: 2, GET: 2 }],
-    ["an N.ans of equal ETag", { "a.in": ONE, "a.ans": "1\n" }, { HEAD: 7, GET: 1, PUT: 1 }, { HEAD: 1 }],
-    ["a bad cell", { "a.in": BAD }, { HEAD: 6, GET: 1, PUT: 1 }, { HEAD: 3 }],
-    ["someone else's N.out", { "a.in": ONE, "a.out": "1" }, { HEAD: 8, GET: 2 }, { HEAD: 8, GET: 2 }],
-  ])("leaves an input with %s the requests that docs/cost.md gives", async ([, files, ...runs]) => {
+    ["another N.ans that agrees", { "a.in": ONE, "a.ans": "1" }, { HEAD: 8, GET: 3, PUT: 1 }, { HEAD: 2, GET: 2 }],
+    ["an N.ans of equal ETag", { "a.in": ONE, "a.ans": "1\n" }, { HEAD: 8, GET: 1, PUT: 1 }, { HEAD: 1 }],
+    ["a bad cell", { "a.in": BAD }, { HEAD: 7, GET: 1, PUT: 1 }, { HEAD: 3, GET: 1 }],
+    ["someone else's N.out", { "a.in": ONE, "a.out": "1" }, { HEAD: 7, GET: 2 }, { HEAD: 7, GET: 2 }],
+  ])("leaves an input with %s only these requests", async ([, files, ...runs]) => {
     const place = await bucket(files);
     for (const requests of runs) {
       await place.command("run");

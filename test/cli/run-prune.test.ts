@@ -14,8 +14,8 @@ test.for(places)("in a %s, --prune removes our results whose input is gone, and 
   const before = await place.keys();
 
   const json = [
-    { input: "bad.in", status: "pruned", result: "bad.err" },
     { input: "kept.in", status: "current", result: "kept.out" },
+    { input: "bad.in", status: "pruned", result: "bad.err" },
     { input: "set.zip", status: "pruned", result: "set.out.zip" },
     { input: "sub/a.txt", status: "pruned", result: "sub/a.txt.out" },
   ];

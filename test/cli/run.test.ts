@@ -93,19 +93,29 @@ describe("names", () => {
     expect(Object.keys(found)).toEqual(["a.in", "x/01", "x/b.DAT"]);
   });
 
-  test("skips a refused .txt only if it holds no line of cells", async () => {
-    const folder = newFolder({
-      "output1.txt": "3\nIMPOSSIBLE\n",
-      "empty.txt": "",
-      "cut.txt": "1\n3 3\n###\n",
-      "r.in": README,
-    });
-    expect(statuses(await runIn(folder))).toEqual({
-      "output1.txt": "skipped",
-      "empty.txt": "skipped",
-      "cut.txt": "invalid",
-      "r.in": "invalid",
-    });
+  test.for([
+    ["skipped", ""],
+    ["skipped", "Tests\n#####\nfor week 3\n*****\n.....\n"],
+    ["skipped", "2026 10\nis the month\n"],
+    ["invalid", "1\n3 3\n###\n"],
+    ["invalid", "1\n3 2\n#x#\n#a.\n"],
+    ["invalid", "the case\nand more of it\n#@.\n"],
+  ])("a .txt that does not parse is %s: %j", async ([status, text]) => {
+    expect(statuses(await runIn(newFolder({ "a.txt": text })))).toEqual({ "a.txt": status });
+  });
+
+  test("prose is invalid if it is named .in or came with answers, and answers are not listed", async () => {
+    const folder = newFolder({ "r.in": README, "input1.txt": README, "output1.txt": "3\n", "output2.txt": "3\n" });
+    expect(statuses(await runIn(folder))).toEqual({ "input1.txt": "invalid", "r.in": "invalid" });
+  });
+
+  test("a stored error is told as it was the first time, with its excerpt and its fix", async () => {
+    const folder = newFolder({ "a.in": BAD, "b.in": "1\n3 2\n#@.\n##\n", "c.in": ONE, "c.out": "7" });
+    const [first, second] = [await runIn(folder), await runIn(folder)];
+    expect(first.json.map(({ error }) => Object.keys(error))).toEqual(
+      ["excerpt", "excerpt", "fix"].map((field) => expect.arrayContaining([field])),
+    );
+    expect(second.json).toEqual(first.json);
   });
 
   test.for([

@@ -26,9 +26,11 @@ describe.each(places)("in a %s", (_, newPlace) => {
       {},
       { result: "a.err", error: expect.objectContaining({ code: "mismatch", case: 1 }) },
     ],
-    ["foreign", 0, {}, { ...ANSWERED, "a.out": "7" }, { result: "a.out" }],
-    ["orphan", 0, ANSWERED, { "a.in": undefined }, { result: "a.out" }],
-    ["orphan", 0, REFUSED, { "a.in": undefined }, { result: "a.err" }],
+    ["foreign", 0, {}, { ...ANSWERED, "a.out": "1" }, { result: "a.out" }],
+    ["disagrees", 1, {}, { ...ANSWERED, "a.out": "7" }, { error: expect.objectContaining({ code: "mismatch" }) }],
+    ["invalid", 1, {}, { ...REFUSED, "a.out": "7" }, { error: expect.objectContaining({ code: "bad-cell" }) }],
+    ["disagrees", 1, ANSWERED, { "a.ans": "7" }, { result: "a.out", error: expect.objectContaining({ case: 1 }) }],
+    ["missing", 1, {}, { ...ANSWERED, "a.ans": "7" }, {}],
   ])("%s exits %i, and changes nothing (%#)", async (status, exit, before, after, more) => {
     const place = await newPlace(before);
     await place.command("run");
@@ -36,10 +38,21 @@ describe.each(places)("in a %s", (_, newPlace) => {
     const changes = place.changes();
     const { json, ...ending } = await place.command("status", "--all");
     expect(json).toEqual([{ input: "a.in", status, ...more }]);
-    const notice = /^the answers in \S*a\.out were not compared; use fire-escape check\n/;
-    expect(notice.test(ending.stderr)).toBe(status === "foreign");
-    expect([ending.status, ending.stderr.replace(notice, "")]).toEqual([exit, `1 input: 1 ${status}\n`]);
+    expect([ending.status, ending.stderr]).toEqual([exit, `1 input: 1 ${status}\n`]);
     expect(place.changes()).toEqual(changes);
+  });
+
+  test("an orphan is no failure, but a set without a test is", async () => {
+    const place = await newPlace({ "a.in": ONE, "b.in": BAD, "c.in": ONE });
+    await place.command("run");
+    for (const name of ["a.in", "b.in"]) await place.remove(name);
+    const json = [
+      { input: "a.in", status: "orphan", result: "a.out" },
+      { input: "b.in", status: "orphan", result: "b.err" },
+    ];
+    expect(await place.command("status")).toMatchObject({ status: 0, json });
+    await place.remove("c.in");
+    expect(await place.command("status")).toMatchObject({ status: 1, stderr: expect.stringContaining("no inputs") });
   });
 
   test("failed exits 3, and the others are still told", async () => {
@@ -63,8 +76,8 @@ describe.each(places)("in a %s", (_, newPlace) => {
   test("leaves out exactly what run skips", async () => {
     const place = await newPlace({
       "README.txt": README,
-      "notes.txt": README,
-      "notes.txt.out": "1",
+      "answered.txt": README,
+      "answered.txt.out": "1",
       "packed.txt.gz": gzipSync(README),
       "docs.zip": zipOf({ "README.txt": README }),
       "code.zip": zipOf({ "a.cpp": "" }),
@@ -79,7 +92,7 @@ describe.each(places)("in a %s", (_, newPlace) => {
     const missing = Object.keys(statuses(await place.command("status")));
     const { json } = await place.command("run");
     expect(missing).toEqual(json.filter(({ status }) => status !== "skipped").map(({ input }) => input));
-    expect(missing).toHaveLength(6);
+    expect(missing).toHaveLength(8);
   });
 
   test("a .txt that is a Git LFS pointer is missing, and then invalid", async () => {
@@ -103,7 +116,7 @@ describe.each(places)("in a %s", (_, newPlace) => {
 });
 
 test.skipIf(noS3)("reads no input that its name shows to be test data", async () => {
-  const place = await bucket({ "a.in": ONE, "b.in.gz": gzipSync(BAD), "c.in": ONE, "c.out": "7" });
+  const place = await bucket({ "a.in": ONE, "b.in.gz": gzipSync(BAD) });
   await place.command("status");
   expect(place.requests()).not.toHaveProperty("GET");
 });
@@ -133,6 +146,15 @@ describe("--wait", () => {
       cli(["status", "."], { cwd }),
     ]);
     expect([waited.status, waited.stdout, waited.stderr]).toEqual([1, usual.stdout, usual.stderr]);
+  });
+
+  test("waits for the error file that a wrong N.out will get", async () => {
+    const folder = newFolder({ "a.in": ONE, "a.out": "7" });
+    const { done } = startIn(folder, ["status", ".", "--json", "--wait", "1000"]);
+    // Long enough for a command that does not wait to have ended.
+    await cli(["status", ".", "--wait", "0.3"], { cwd: folder.root });
+    await runIn(folder);
+    expect((await done).json).toMatchObject([{ status: "disagrees", result: "a.err" }]);
   });
 
   test("ends once nothing is missing or stale, although an input is invalid", async () => {

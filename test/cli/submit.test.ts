@@ -136,11 +136,10 @@ describe.skipIf(noS3)("submit", () => {
     const run = await done;
     expect(statuses(run)).toEqual({
       "set/a.in": "agrees",
-      "set/in/1.txt": "solved",
-      "set/out/1.txt": "skipped",
+      "set/in/1.txt": "disagrees",
       "set/x/a.in": "solved",
     });
-    expect(run.stderr).toContain("the answers in set/out/1.txt were not compared");
+    expect(run.stderr).toContain("1 disagrees");
     expect(folder.text("set/x/a.out")).toBe("2\n");
     const keys = ["a.in", "a.out", "in/1.txt", "in/1.txt.out", "theirs.in", "x/a.ans", "x/a.in", "x/a.out"];
     expect(await bucket.keys()).toEqual(keys.map((name) => `up/${name}`));
@@ -158,13 +157,22 @@ describe.skipIf(noS3)("submit", () => {
     expect((await start(".", "--timeout", "0.1").done).json[0].error.message).toContain("no result after");
   });
 
-  test("prints an outcome while it waits for the next", async () => {
-    const { answer, start, uploaded } = await scene({ "a.in": ONE, "b.in": TWO });
-    const { child, output } = start("a.in", "b.in", "--timeout", "1000");
-    await uploaded("a.in");
-    await answer("up/a.in");
-    await until(() => output.stdout.endsWith("\n"));
-    expect([JSON.parse(output.stdout).input, child.exitCode]).toEqual(["a.in", null]);
+  test("uploads again a file that is edited after its result came, while another one waits", async () => {
+    const { folder, answer, start, uploaded } = await scene({ "a.in": ONE, "b.in": TWO });
+    const { done } = start("a.in", "b.in", "--timeout", "1000");
+    await uploaded("a.in").then(() => answer("up/a.in"));
+    await until(() => folder.text("a.out"));
+    folder.put("a.in", TWO);
+    for (const name of ["b.in", "a.in"]) await uploaded(name).then(() => answer(`up/${name}`));
+    const run = await done;
+    expect([run.status, run.json.length, folder.text("a.out")]).toEqual([0, 2, "2\n"]);
+  });
+
+  test("compares an N.ans that only the bucket has", async () => {
+    const { bucket, submit } = await scene({ "a.in": ONE });
+    await bucket.put("up/a.ans", "9");
+    const { status, json } = await submit("a.in");
+    expect([status, json[0].error.message]).toEqual([1, `the answer is 1, but ${bucket.url}/up/a.ans says 9`]);
   });
 
   test("ends its wait at Ctrl-C", async () => {
@@ -183,6 +191,7 @@ test.for([
   [["/dev/null", "s3://bucket"], "neither a file nor a folder"],
   [["a.in", "x", "s3://bucket"], "x/a.in would replace a.in"],
   [["a.dat", "s3://bucket"], "only answers"],
+  [["a.in", "s3://bucket", "--delete"], "mirrors only folders"],
   [["a.in", "x/a.in", "s3://bucket"], "two files are named a.in"],
   [["a.in", "s3://bucket", "--timeout", "soon"], "number of seconds"],
 ])("submit %j is wrong usage", async ([args, words]) => {

@@ -148,9 +148,9 @@ describe.skipIf(noS3)("keys", () => {
     expect(here.requests()).toEqual({});
   });
 
-  test("results, folder markers and other files cause no request", async () => {
+  test("error files, folder markers and other files cause no request", async () => {
     const here = await stage.newPrefix();
-    const names = ["a.out", "a.ERR", "a.ans", "a.out.zip", "b.in/", ".a.in", "__MACOSX/a.in", "a.cpp"];
+    const names = ["a.ERR", "b.in/", ".a.in", ".a.out", "__MACOSX/a.in", "a.cpp"];
     for (const name of names) expect(await here.event(name)).toBeUndefined();
     expect(await here.notify(names)).toEqual([]);
     expect(here.requests()).toEqual({});

@@ -22,7 +22,7 @@ describe.skipIf(noS3)("our results", () => {
     for (const name of ["a.in", "a.out", "b.in", "b.err"]) await here.copy(`old/${name}`, `new/${name}`);
     here.requests();
     expect(await here.notify(["new/a.in", "new/b.in"])).toMatchObject([{ status: "current" }, { status: "invalid" }]);
-    expect(here.requests()).toEqual({ HEAD: 7 });
+    expect(here.requests()).toEqual({ HEAD: 7, GET: 1 });
     expect(await here.upload("new/a.in", TWO)).toMatchObject({ status: "solved" });
   });
 
@@ -53,8 +53,8 @@ describe.skipIf(noS3)("results that are already stored", () => {
   const SIGNATURE = "-- written by fire-escape, which removes this file once the fault is mended";
 
   test.each([
-    ["an older", 0, "solved", 1],
-    ["this", 1, "current", 1],
+    ["an older", 1, "solved", 2],
+    ["this", 2, "current", 2],
     ["a newer", 1000, "current", 1000],
   ])("answers of %s solver", async (_, solver, status, solverAfter) => {
     const here = await stage.newPrefix({ "a.in": ONE });
@@ -94,7 +94,7 @@ describe.skipIf(noS3)("someone else's answers", () => {
     expect(await here.text("a.err")).toContain("case 1: the answer is 2, but a.out says 1");
     here.requests();
     expect(await here.event("a.in")).toMatchObject(disagrees);
-    expect(here.requests()).toEqual({ HEAD: 3 });
+    expect(here.requests()).toEqual({ HEAD: 3, GET: 1 });
     await here.put(name, corrected);
     expect(await here.event("a.in")).toMatchObject({ status: "agrees" });
     expect(await here.keys()).toEqual(["a.in", "a.out"]);
@@ -168,7 +168,7 @@ describe.skipIf(noS3)("an input of more than 20 GB", () => {
     });
     const error = { code: "too-large", message: expect.stringMatching(/20 GB.*command line/) };
     expect(await here.event("a.in")).toMatchObject({ status: "invalid", error });
-    expect(here.requests()).toEqual({ HEAD: 6, PUT: 1 });
+    expect(here.requests()).toEqual({ HEAD: 7, PUT: 1 });
     end();
     expect(await here.event("a.in")).toMatchObject({ status: "invalid", error });
     expect((await cli(["run", here.url, "--json"])).json).toMatchObject([{ status: "solved" }]);

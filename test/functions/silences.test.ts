@@ -67,7 +67,8 @@ describe.skipIf(noS3)("a silent CompleteMultipartUpload", () => {
     const patientClient = vi.fn(connect(50).patientClient);
     const { outcomes } = await eventOver({ ...connect(60_000), patientClient }, here);
     expect(outcomes).toMatchObject([{ status: "solved", cases: CASES }]);
-    expect([here.requests().COMPLETE, patientClient.mock.calls.length]).toEqual([1, 1]);
+    // The second is the copy that adds the digest.
+    expect([here.requests().COMPLETE, patientClient.mock.calls.length]).toEqual([1, 2]);
   });
 
   test("still ends at the deadline", async () => {

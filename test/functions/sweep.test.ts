@@ -52,7 +52,7 @@ describe.skipIf(noS3)("a batch", () => {
   test("counts every problem, and lists a hundred", async () => {
     const names = numbered(120, (index) => `${index}.in`);
     const here = await stage.newPrefix();
-    for (const name of names) here.inject("HEAD", name, faults.status(403, "AccessDenied"));
+    for (const name of names) here.inject("HEAD", name, faults.status(405, "MethodNotAllowed"));
     const { totals, problems } = await here.sweep(names);
     expect([totals.failed, problems.map(({ input }) => input)]).toEqual([120, names.slice(0, 100)]);
   });

@@ -89,8 +89,12 @@ describe.skipIf(noS3)("a bucket that 686daef answered", () => {
   test.each([
     ["the function", (here) => here.notify(INPUTS)],
     ["the command line", async (here) => (await cli(["run", here.url, "--json"])).json],
-  ])("is up to date for %s, which writes nothing", async (_, answer) => {
+  ])("is solved once more by %s, as its solver was older, and is then up to date", async (_, answer) => {
     const here = await copyOfBucket();
+    const keys = await here.keys();
+    expect(statusesOf(await answer(here))).toEqual(["solved", "invalid", "disagrees", "solved"]);
+    expect([await here.keys(), await here.text("mismatch.out")]).toEqual([keys, "2\n7\n"]);
+    here.requests();
     const outcomes = await answer(here);
     expect(statusesOf(outcomes)).toEqual(["current", "invalid", "disagrees", "current"]);
     expect(outcomes.flatMap(({ error }) => error ?? [])).toMatchObject([

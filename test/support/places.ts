@@ -33,7 +33,7 @@ export function usePlaces() {
         return { ...rest, json: JSON.parse(JSON.stringify(json).replaceAll(here.url, "")) };
       },
       changes: () => stage.proxy.requests.filter(({ action }) => !["HEAD", "GET", "LIST"].includes(action)),
-      breakResult: (name) => here.inject("HEAD", name, faults.status(403, "AccessDenied")),
+      breakResult: (name) => here.inject("HEAD", name, faults.status(405, "MethodNotAllowed")),
     };
   }
 
