@@ -76,6 +76,13 @@ describe("a folder in which a run of 1707e75 was killed", () => {
   });
 });
 
+test.for(["before-creating", "after-creating"])("a run of e9f50be that was killed %s is made good", async (moment) => {
+  const folder = copyOf(`e9f50be/killed/${moment}`);
+  folder.put("a.in", ONE);
+  expect((await cli(["run", folder.root, "--json"])).json).toMatchObject([{ status: "solved" }]);
+  expect([folder.keys(), folder.text("a.out")]).toEqual([["a.in", "a.out"], "1\n"]);
+});
+
 describe.skipIf(noS3)("a bucket that 686daef answered", () => {
   const stage = useHandlers();
   async function copyOfBucket() {

@@ -12,6 +12,7 @@ test.each([
   ["a.in/", "folder", "folder", "folder"],
   ["__MACOSX/data/invalid_input/a.in", "hidden", "hidden", "hidden"],
   ["data/invalid_input/a.in", "left-out", "left-out", "left-out"],
+  ["./t/./a.in", "input", "input", "input"],
   ["../a.in", "hidden", "hidden", "input"],
 ])("%s is of the kind %s", (path, ...kinds) => {
   expect([kindOf(path), kindOf(path, true), kindOfMember(path)]).toEqual(kinds);
