@@ -29,7 +29,7 @@ interface Attempt {
 }
 
 /**
- * Brings the result of one input up to date. The numbers are the steps in docs/guarantees.md.
+ * Brings the result of one input up to date. The numbers are the steps in docs/architecture.md.
  *
  * Others may upload and reconcile the same key at any moment. That is safe because every change is conditional, and
  * is followed by another `readState`: whoever changes anything last sees the final state, and fixes it if need be.

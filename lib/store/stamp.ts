@@ -12,7 +12,7 @@ export const SOLVER_VERSION = 2;
 const MAX_CHARACTERS = 200;
 const MAX_BYTES = 1800;
 
-/** What a result was made from. docs/guarantees.md describes the stored form. */
+/** What a result was made from. docs/architecture.md describes the stored form. */
 export interface Stamp {
   solver: number;
   /** A hash of the input's base name. */

@@ -104,7 +104,7 @@ async function withService(every, measure) {
   }
 }
 
-/** Uploads the results too, with the stamps of docs/guarantees.md. Solving would take nine requests for each. */
+/** Uploads the results too, with the stamps of docs/architecture.md. Solving would take nine requests for each. */
 async function fill(client) {
   await client.send(new CreateBucketCommand({ Bucket }));
   async function put(_, number) {
