@@ -18,7 +18,7 @@ export function answer(store: Store, key: string, options: AnswerOptions = {}): 
     const confirmed = await confirmFromListing(store, key, options);
     if (confirmed) return confirmed;
     const reconciled = await reconcile(options.dryRun ? dryRunStore(store) : store, key, solver(options));
-    return verify(store, reconciled, { ...options, listing: undefined });
+    return verify(store, reconciled, { given: options.given, limiter: options.limiter });
   }).catch((error: unknown) => failedOutcome(key, error));
 }
 

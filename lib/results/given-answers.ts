@@ -1,6 +1,6 @@
 // The answers that came with an input, such as N.ans. They are never written, and no stamp records them, so each run
 // compares them again.
-import { drain } from "../io/bytes.ts";
+import { collect, drain } from "../io/bytes.ts";
 import { type ErrorDetails, InputError } from "../puzzle/input-error.ts";
 import { ignoreOutOfReach } from "../store/errors.ts";
 import { folderOf, otherSpellings } from "../store/keys.ts";
@@ -13,6 +13,8 @@ import { detailsOf, type Outcome } from "./outcome.ts";
 import { noReadLimit, type ReadLimiter } from "./read-limiter.ts";
 import type { Reconciled } from "./reconcile.ts";
 import { solveInput } from "./solve-input.ts";
+
+const MAX_SMALL_BYTES = 2 ** 16;
 
 export interface VerifyOptions {
   /** The keys of the answers that a scan has paired with the input. Without them, those that its key leads to. */
@@ -51,6 +53,7 @@ export async function compareWith(
   limiter = noReadLimit,
 ): Promise<Outcome> {
   for (const file of files) {
+    if (await isSmallCopy(file.content, answers)) continue;
     const mismatch = await limiter(answers.size + file.content.size, () =>
       firstMismatch(outcome.input, answers.read(), [file]),
     );
@@ -58,6 +61,12 @@ export async function compareWith(
     if (mismatch) return withError(outcome, { fix, ...detailsOf(mismatch) });
   }
   return outcome;
+}
+
+/** Most answers equal ours byte for byte, which is much faster to see than comparing their tokens. */
+async function isSmallCopy(file: Content, answers: Content): Promise<boolean> {
+  if (file.size !== answers.size || file.size === 0 || file.size > MAX_SMALL_BYTES) return false;
+  return (await collect(file.read())).equals(await collect(answers.read()));
 }
 
 function withError(outcome: Outcome, error: ErrorDetails | undefined): Outcome {

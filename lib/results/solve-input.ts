@@ -60,8 +60,8 @@ export async function solveInput(job: Job): Promise<Finding> {
   }
 }
 
-async function solveFile({ input, theirAnswers, writeAnswers, ...limits }: Job): Promise<Finding> {
-  const answers = new AnswerStream(input, new ByteBudget(limits));
+async function solveFile({ input, theirAnswers, writeAnswers, limit, share }: Job): Promise<Finding> {
+  const answers = new AnswerStream(input, new ByteBudget({ limit, share }));
   if (!theirAnswers) {
     await writeAnswers(answers);
     return { status: "solved", cases: answers.cases };

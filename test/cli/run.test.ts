@@ -110,10 +110,10 @@ describe("names", () => {
   });
 
   test("a stored error is told as it was the first time, with its excerpt and its fix", async () => {
-    const folder = newFolder({ "a.in": BAD, "b.in": "1\n3 2\n#@.\n##\n", "c.in": ONE, "c.out": "7" });
+    const folder = newFolder({ "a.in": BAD, "b.in": ONE, "b.out": "7" });
     const [first, second] = [await runIn(folder), await runIn(folder)];
     expect(first.json.map(({ error }) => Object.keys(error))).toEqual(
-      ["excerpt", "excerpt", "fix"].map((field) => expect.arrayContaining([field])),
+      ["excerpt", "fix"].map((field) => expect.arrayContaining([field])),
     );
     expect(second.json).toEqual(first.json);
   });

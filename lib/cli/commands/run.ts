@@ -42,8 +42,10 @@ export async function run(args: string[], options: RunOptions): Promise<number> 
 
   function answerTest(set: TestSet, test: StoredTest, store: Store): Promise<Outcome<string> | undefined> {
     const onArchive = (members: string[]): void => leftOutNotices(test.input.name, members).forEach(printOnce);
-    return outcomeOf(set, test, (key, found) =>
-      mutex.run(resultNames(key).answers, () => answer(store, key, { ...found, force, dryRun, limiter, onArchive })),
+    return outcomeOf(set, test, (key, { given, listing }) =>
+      mutex.run(resultNames(key).answers, () =>
+        answer(store, key, { given, listing, force, dryRun, limiter, onArchive }),
+      ),
     );
   }
 

@@ -46,18 +46,28 @@ export function diskStore({ signal, tidy }: DiskOptions = {}): Store {
     const written = justWritten.get(path);
     justWritten.delete(path);
     if (!stats) return undefined;
-    const entry = fileEntry(path, stats, signal);
-    const stamped = (stamp?: Stamp, digest?: string, spelled = path): FileResult =>
-      Object.assign(entry, { stamp, digest, path: spelled });
+    const { key, version, size, read } = fileEntry(path, stats, signal);
+    // No stamp records the version of a result of ours, so reading one need not wait for the clock.
+    const readNow: Entry["read"] = (range) => readVersion(path, stats, range, signal);
+    const stamped = (stamp?: Stamp, digest?: string, spelled = path): FileResult => ({
+      key,
+      version,
+      size,
+      signal,
+      read: stamp ? readNow : read,
+      stamp,
+      digest,
+      path: spelled,
+    });
     if (!stats.isFile()) return stamped();
     if (written && isSameFile(written.stats, stats)) return stamped(written.stamp, written.digest, written.path);
-    const digest = await digestOf(readVersion(path, stats, undefined, signal));
+    const digest = await digestOf(readNow());
     try {
       let stamp = new StampFiles(path).read(digest);
       const spelled = stamp ? path : spelledAsOnDisk(path);
       if (spelled !== path) stamp = new StampFiles(spelled).read(digest);
       // Another run may have replaced the result and removed this stamp since the digest was taken.
-      if (!stamp) throwIfChanged(path, entry);
+      if (!stamp) throwIfChanged(path, { version });
       return stamped(stamp, stamp && digest, spelled);
     } catch (error) {
       throw diskError(error, `read the stamp of ${path}`);
@@ -136,7 +146,7 @@ function isSameFile(a: Stats, b: Stats): boolean {
   return a.ino === b.ino && a.size === b.size && a.mtimeMs === b.mtimeMs;
 }
 
-function throwIfChanged(path: string, seen: Entry | undefined): void {
+function throwIfChanged(path: string, seen: Pick<Entry, "version"> | undefined): void {
   const stats = statsOf(path);
   if ((stats && versionOf(stats)) !== seen?.version) throw new PreconditionFailed(path);
 }
