@@ -7,6 +7,7 @@ import { bytesOf } from "../../lib/io/bytes.ts";
 import { PART_BYTES } from "../../lib/store/s3/quirks.ts";
 import { s3Store } from "../../lib/store/s3/s3-store.ts";
 import { cli } from "../support/cli.ts";
+import { newFolder } from "../support/folder.ts";
 import { BAD, ONE, TWO, useHandlers } from "../support/handlers.ts";
 import { faults } from "../support/proxy.ts";
 import { noS3 } from "../support/s3.ts";
@@ -176,6 +177,16 @@ describe.skipIf(noS3)("lengths", () => {
       unpacking((headers) => Object.assign(headers, { "content-encoding": "gzip" })),
       packed(FILES),
     ],
+    [
+      "the stored length, and no sign of it",
+      unpacking(() => {}),
+      { ...packed(FILES), "short.in": gzipSync(ONE.padEnd(99, "\n")) },
+    ],
+    [
+      "too short a length of a plain file",
+      rewriting(({ headers }, { action }) => action === "HEAD" && Object.assign(headers, { "content-length": "1" })),
+      FILES,
+    ],
     ["no length", unpacking((headers) => delete headers["content-length"]), packed(FILES)],
     ["no length of a plain file", rewriting(({ headers }) => delete headers["content-length"]), FILES],
   ])("are those of the download where a HEAD gives %s", async (_, quirk, files) => {
@@ -197,14 +208,6 @@ describe.skipIf(noS3)("lengths", () => {
       (exchange.incoming.headers.range ? faults.none : sending(MANY, "end"))(exchange),
     );
     expect(await here.event("a.in")).toMatchObject({ status: "solved", cases: 500 });
-  });
-
-  test("a zip of another length than the HEAD said fails, and is not invalid", async () => {
-    const here = await serverWith(
-      unpacking(() => {}),
-      packed({ "set.zip": FILES["set.zip"] }),
-    );
-    expect(await here.run()).toEqual(failedWith("bytes, not"));
   });
 });
 
@@ -235,7 +238,16 @@ describe.skipIf(noS3)("credentials with rights on prefix/* alone", () => {
     const here = await serverWith(limited, { "a.in": ONE, "b.in": TWO, "b.ans": "2\n" });
     const url = here.url.slice(0, -1) + slash;
     expect(await here.run(url)).toEqual({ status: 0, outcomes: ["solved", "solved"] });
-    for (const name of ["status", "check"]) expect(await here.command(name, url)).toMatchObject({ status: 0 });
+    for (const name of ["status", "check"]) {
+      for (const target of [url, `${here.url}b.in`])
+        expect(await here.command(name, target)).toMatchObject({ status: 0 });
+    }
+    const folder = newFolder({ "one.sh": "echo 1\n" });
+    expect(await cli(["audit", url])).toMatchObject({ status: 1, stdout: expect.stringContaining("survives") });
+    const judged = await cli(["judge", folder.path("one.sh"), "--tests", url, "--no-sandbox", "--command", "echo 1"]);
+    expect(judged, judged.stderr).toMatchObject({ status: 1, stdout: expect.stringMatching(/AC.*WA/s) });
+    expect(await cli(["export", url, "--to", folder.path("fire"), "--as", "2025-09"])).toMatchObject({ status: 0 });
+    expect(await cli(["submit", newFolder({ "a.in": ONE }).root, url])).toMatchObject({ status: 0 });
     expect(await here.upload("a.in", BAD)).toMatchObject({ status: "invalid" });
     expect(await here.keys()).toEqual(["a.err", "a.in", "b.ans", "b.in", "b.out"]);
   });

@@ -24,6 +24,8 @@ const [minio, garage, rclone] = noS3 ? [] : ["minio", "garage", "rclone"].map(fi
 const running = (endpoint) => endpoint && (() => ({ endpoint }));
 const SERVERS = {
   SeaweedFS: running(s3Endpoint),
+  // It honours conditions as AWS does, so this tests the writes that take no second look.
+  "SeaweedFS, taken for AWS": s3Endpoint && (() => ({ endpoint: s3Endpoint, isAws: true })),
   MinIO: minio && ((data) => startMinio(minio, { data })),
   Garage: garage && ((data) => startGarage(garage, { data })),
   rclone: rclone && ((data) => startRclone(rclone, { data })),
@@ -54,7 +56,7 @@ function useServer(start) {
         client,
         patientClient: () => client,
         silenceMs: SILENCE_MS,
-        endpoint: server.endpoint,
+        endpoint: server.isAws ? undefined : server.endpoint,
       }),
     put: (Key, Body, more) => client.send(new PutObjectCommand({ Bucket, Key, Body, ...more })),
     head: (Key) => client.send(new HeadObjectCommand({ Bucket, Key })),
@@ -101,9 +103,7 @@ describe.each(Object.entries(SERVERS).filter(([, start]) => start))("a store on 
     for (const key of keys) await put(key, key);
     expect(await keysIn("odd/")).toEqual(keys.toSorted());
     expect(await keysIn("odd/", { shallow: true })).toEqual([...keys.slice(0, -1), "odd/in side/"].sort());
-    for await (const { key, listing } of store().list("odd/")) {
-      expect(listing.versionOf(key)).toBe((await store().stat(key)).version);
-    }
+    for await (const { key, version } of store().list("odd/")) expect(version).toBe((await store().stat(key)).version);
     expect(await keysIn("nothing/")).toEqual([]);
   });
 

@@ -2,10 +2,10 @@ import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GetObjectCommand, type GetObjectCommandOutput } from "@aws-sdk/client-s3";
 import type { Bytes, Range } from "../../io/bytes.ts";
-import { PreconditionFailed, StoreError } from "../errors.ts";
+import { PreconditionFailed } from "../errors.ts";
 import { type Connection, TRIES } from "./client.ts";
 import { s3Error } from "./errors.ts";
-import { versionOf } from "./quirks.ts";
+import { OtherLength, versionOf } from "./quirks.ts";
 
 // A long download may break more than a few times, as long as it gets this far in between.
 const PROGRESS_BYTES = 64 * 2 ** 20;
@@ -42,7 +42,8 @@ export async function* download(
       if (version && version !== versionOf(object.IfMatch)) throw new PreconditionFailed(doing);
       const [, first = 0, total] = /(\d+)-\d+\/(\d+)?/.exec(reply.ContentRange ?? "") ?? [];
       let offset = Number(first);
-      if (offset > from || Number(total ?? size) !== size) throw new Error("the server sent another range");
+      if (offset > from) throw new Error("the server sent another range");
+      if (Number(total ?? size) !== size) throw new OtherLength(doing);
       hasStoredLength ||= reply.ContentLength === size;
       for await (const chunk of body as AsyncIterable<Buffer>) {
         const wanted = chunk.subarray(Math.max(0, at - offset), Math.max(0, end - offset));
@@ -54,17 +55,12 @@ export async function* download(
         // A connection that timed out while the reader was busy does not count against the network.
         if (performance.now() - pausedAt > silenceMs / 2) breaks = 0;
       }
-      if (range && !reply.ContentRange && offset !== size) {
-        throw new StoreError(
-          "outage",
-          `could not ${doing}: the server sent ${offset} bytes, not ${size} as it had said`,
-        );
-      }
+      if (range && !reply.ContentRange && offset !== size) throw new OtherLength(doing);
       const expected = range?.end ?? (reply.ContentRange ? size : (reply.ContentLength ?? size));
       if (at < expected) throw new Error(`the body ended ${expected - at} bytes early`);
       return;
     } catch (error) {
-      if (error instanceof PreconditionFailed || error instanceof StoreError) throw error;
+      if (error instanceof PreconditionFailed) throw error;
       breaks = at - from >= PROGRESS_BYTES ? 1 : breaks + 1;
       if (breaks >= TRIES || signal?.aborted) throw s3Error(error, doing, object.Bucket, signal);
       await sleep(PAUSE_MS * breaks);

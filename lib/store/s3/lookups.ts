@@ -12,12 +12,13 @@ import type { Listed, ListOptions } from "../store.ts";
 import { type SdkError, WRONG_ENDPOINT } from "./causes.ts";
 import type { Connection } from "./client.ts";
 import { s3Error, statusOf } from "./errors.ts";
-import { areEncoded, formDecoded, mayBeWrongEndpoint, noVersion, versionOf } from "./quirks.ts";
+import { areEncoded, formDecoded, namesBucket, noVersion, versionOf } from "./quirks.ts";
 
 const MAX_KEY_BYTES = 1024;
 
 export function lookups(connection: Connection, Bucket: string, signal: AbortSignal | undefined) {
   const [{ client }, options] = [connection, { abortSignal: signal }];
+  let hasListed = false;
 
   async function* list(folder: string, { shallow }: ListOptions = {}): AsyncGenerator<Listed, void> {
     let token: string | undefined;
@@ -47,6 +48,7 @@ export function lookups(connection: Connection, Bucket: string, signal: AbortSig
     if (page.IsTruncated && !page.NextContinuationToken) {
       throw new StoreError("outage", `could not ${doing}: the server cut the listing short`);
     }
+    hasListed = true;
     return page;
   }
 
@@ -69,6 +71,7 @@ export function lookups(connection: Connection, Bucket: string, signal: AbortSig
     let type: string | undefined;
     try {
       head = await client.send(new HeadObjectCommand({ Bucket, Key: key }), options);
+      type = head.ContentType;
     } catch (error) {
       const status = statusOf(error);
       // With rights on a prefix alone, S3 answers 403 for a missing key. One that is listed may have come just now.
@@ -77,8 +80,9 @@ export function lookups(connection: Connection, Bucket: string, signal: AbortSig
         throw s3Error((status === 400 && (await explainedByGet(key))) || error, `stat ${key}`, Bucket, signal);
       type = (error as SdkError).$response?.headers?.["content-type"];
     }
-    // With a wrong endpoint, a listing fails.
-    if (mayBeWrongEndpoint(connection.endpoint, Bucket, head?.ContentType ?? type)) await isPrefix(key);
+    // With a wrong endpoint, a listing fails. A console's port answers with a web page.
+    const { endpoint } = connection;
+    if (endpoint && (type?.includes("html") || (!hasListed && namesBucket(endpoint, Bucket)))) await isPrefix(key);
     if (!head || versionOf(head.ETag)) return head;
     // Some servers answer for a folder too.
     if (await isListed(key)) throw noVersion(key);

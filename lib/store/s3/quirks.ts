@@ -46,16 +46,18 @@ export async function afterAnotherLook<Reply>(
   });
 }
 
-/** A console's port answers with a web page. An endpoint with the bucket's name in it leads to other keys. */
-export function mayBeWrongEndpoint(endpoint: string | undefined, bucket: string, contentType = ""): boolean {
-  if (!endpoint) return false;
-  return contentType.includes("html") || endpoint.includes(`//${bucket}.`) || endpoint.split("/").includes(bucket, 3);
+/** Such an endpoint leads to other keys, unless it is chance, as with the bucket `minio` on minio.example.com. */
+export function namesBucket(endpoint: string, bucket: string): boolean {
+  return endpoint.includes(`//${bucket}.`) || endpoint.split("/").includes(bucket, 3);
 }
 
 /** Google Cloud Storage and some proxies unpack a stored gzip as they send it, or give no length in a HEAD. */
 export function mayHaveOtherLength({ ContentLength, ContentEncoding = "" }: HeadObjectCommandOutput): boolean {
   return !ContentLength || ContentEncoding.includes("gzip");
 }
+
+/** A HEAD gave no sign of that, and a download has shown it. The next stat of the key measures the download. */
+export class OtherLength extends PreconditionFailed {}
 
 /** How S3 writes keys in listings and notifications. A key that does not decode is returned as it is. */
 export function formDecoded(key: string): string {

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { CopyObjectCommand, DeleteObjectCommand, type HeadObjectCommandOutput as Head } from "@aws-sdk/client-s3";
-import type { Bytes } from "../../io/bytes.ts";
+import type { Bytes, Range } from "../../io/bytes.ts";
 import { decodeStamp, encodeStamp, type Stamp } from "../stamp.ts";
 import type { Entry, Store, StoredResult } from "../store.ts";
 import { type Connection, sharedConnection } from "./client.ts";
 import { download } from "./download.ts";
 import { failedOnRetry, s3Error } from "./errors.ts";
 import { lookups } from "./lookups.ts";
-import { afterAnotherLook, checkReplies, conditionOn, mayHaveOtherLength, versionOf } from "./quirks.ts";
+import { afterAnotherLook, checkReplies, conditionOn, mayHaveOtherLength, OtherLength, versionOf } from "./quirks.ts";
 import { type Commit, upload } from "./upload.ts";
 
 /** Inputs that are worked on at once on the command line. At 20 ms a request, the processor then sets the pace. */
@@ -27,6 +27,7 @@ export function s3Store(Bucket: string, signal?: AbortSignal, connection: Connec
   const fail = (doing: string) => (error: unknown) => Promise.reject(s3Error(error, doing, Bucket, signal));
   const { list, headOf } = lookups(connection, Bucket, signal);
   const lookAt = (key: string) => async () => versionOf((await headOf(key))?.ETag);
+  const keysOfOtherLength = new Set<string>();
   checkReplies(client);
 
   async function stat(key: string): Promise<Entry | undefined> {
@@ -65,15 +66,10 @@ export function s3Store(Bucket: string, signal?: AbortSignal, connection: Connec
     const CopySource = `${Bucket}/${Key.split("/").map(encodeURIComponent).join("/")}`;
     const Metadata = { ...fields, [ETAG_FIELD]: ETag.replaceAll('"', "") };
     const request = { Bucket, Key, CopySource, CopySourceIfMatch: ETag, ContentType, Metadata };
-    return onlyOver(
-      Key,
-      versionOf(ETag),
-    )((condition) => {
+    const [commit, patient] = [onlyOver(Key, versionOf(ETag)), connection.patientClient()];
+    return commit((condition) => {
       const copy = new CopyObjectCommand({ ...request, ...condition, MetadataDirective: "REPLACE" });
-      return connection
-        .patientClient()
-        .send(copy, options)
-        .catch(fail(`copy ${Key}`));
+      return patient.send(copy, options).catch(fail(`copy ${Key}`));
     });
   }
 
@@ -86,12 +82,19 @@ export function s3Store(Bucket: string, signal?: AbortSignal, connection: Connec
   async function entryOf(key: string, head: Head): Promise<Entry> {
     const object = { Bucket, Key: key, IfMatch: head.ETag?.replace(/^W\//, "") ?? "" };
     let size = head.ContentLength ?? 0;
-    if (connection.endpoint && mayHaveOtherLength(head)) {
+    if (keysOfOtherLength.has(key) || (connection.endpoint && mayHaveOtherLength(head))) {
       size = 0;
       for await (const chunk of download(connection, object, 0, undefined, signal)) size += chunk.length;
     }
-    const version = versionOf(head.ETag) ?? "";
-    return { key, version, size, signal, read: (range) => download(connection, object, size, range, signal) };
+    async function* read(range?: Range): Bytes {
+      try {
+        yield* download(connection, object, size, range, signal);
+      } catch (error) {
+        if (error instanceof OtherLength) keysOfOtherLength.add(key);
+        throw error;
+      }
+    }
+    return { key, version: versionOf(head.ETag) ?? "", size, signal, read };
   }
 
   const put: S3Store["put"] = async (Key, body, ContentType) =>
