@@ -1,4 +1,4 @@
-// `npm run local`: the stack's flow on loopback, with no AWS account. See docs/local.md.
+// `npm run local`: the stack's flow on loopback, with no AWS account. See docs/without-aws.md.
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";

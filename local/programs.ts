@@ -1,7 +1,8 @@
 // Finds the programs that npm does not bring, or installs them into the ignored .cache folder.
 import { spawnSync } from "node:child_process";
-import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { randomUUID } from "node:crypto";
+import { existsSync, rmSync, symlinkSync } from "node:fs";
+import { basename, join } from "node:path";
 import which from "which";
 
 /** The root of the checkout, whether this file runs from local/ or from dist/local/. */
@@ -16,9 +17,12 @@ export function fromCondaForge(program: string, specification: string): string |
   const installer = ["micromamba", "mamba", "conda"].map(onPath).find(Boolean);
   if (!existsSync(path) && installer) {
     console.error(`Installing ${specification} from conda-forge into ${prefix}`);
-    rmSync(prefix, { recursive: true, force: true });
-    const args = ["create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge", specification];
-    spawnSync(installer, args, { stdio: ["ignore", 2, 2] });
+    // Test files that run side by side may both install it. So each has its own folder, and links to it when it is whole.
+    const own = `${prefix}-${randomUUID()}`;
+    const args = ["create", "-y", "-q", "-p", own, "--override-channels", "-c", "conda-forge", specification];
+    const isNeeded = spawnSync(installer, args, { stdio: ["ignore", 2, 2] }).status === 0 && !existsSync(path);
+    rmSync(isNeeded ? prefix : own, { recursive: true, force: true });
+    if (isNeeded) symlinkSync(basename(own), prefix);
   }
   return existsSync(path) ? path : undefined;
 }
