@@ -11,13 +11,15 @@ import { seconds, table, target } from "./report.mjs";
 import { startSlowProxy } from "./slow-proxy.mjs";
 import { workload } from "./workloads.mjs";
 
-const Bucket = "bench";
+// With a dot in its name, the SDK uses path style on AWS too.
+const Bucket = "bench.tests";
 const INPUTS = 5000;
 const DELAY_MS = 20;
 const IN_FLIGHT = [16, 32, 64, 128];
-const BATCH_KEYS = [200, 700, 1400];
+const BATCH_KEYS = 1400;
+const SMALLER_BATCHES = [200, 700];
 const SWEEP = join(import.meta.dirname, "sweep.mjs");
-// The release takes half a minute for each.
+const AS_AWS = `--import=${import.meta.resolve("./as-aws.mjs")}`;
 const MAX_ROUNDS = 3;
 
 export async function bucket(rounds) {
@@ -31,7 +33,10 @@ export async function bucket(rounds) {
 
   /** Not `timed`, which would block the proxy. */
   async function measured(args, status) {
-    const env = { ...plainEnvironment, ...awsEnvironment(proxy.endpoint) };
+    const others = Object.entries(plainEnvironment).filter(([name]) => !/^AWS_|proxy/i.test(name));
+    const env = { ...Object.fromEntries(others), ...awsEnvironment(proxy.endpoint) };
+    if (args.includes(AS_AWS))
+      Object.assign(env, { AWS_ENDPOINT_URL_S3: undefined, AS_AWS_PORT: new URL(proxy.endpoint).port });
     const [started, before] = [performance.now(), proxy.requests];
     const { stderr } = await promisify(execFile)(process.execPath, args, { env, maxBuffer: 2 ** 30 });
     if (!stderr.includes(`5,000 ${status}`)) throw new Error(`expected all to be ${status}: ${stderr}`);
@@ -44,12 +49,16 @@ export async function bucket(rounds) {
     await fill(clientFor(server.endpoint));
     const url = `s3://${Bucket}`;
     const first = await measured([CLI, "run", url], "solved");
+    const sweep = (keys) => [SWEEP, Bucket, String(keys), proxy.endpoint];
+    const withEndpoint = { run: [CLI, "run", url], status: [CLI, "status", url], sweep: sweep(BATCH_KEYS) };
+    const onAws = Object.fromEntries(
+      Object.entries(withEndpoint).map(([name, args]) => [`${name}, on AWS's path`, [AS_AWS, ...args]]),
+    );
     const commands = {
-      run: [CLI, "run", url],
-      status: [CLI, "status", url],
+      ...withEndpoint,
+      ...onAws,
       ...Object.fromEntries(IN_FLIGHT.map((n) => [`run --concurrency ${n}`, [CLI, "run", url, `--concurrency=${n}`]])),
-      ...Object.fromEntries(BATCH_KEYS.map((n) => [`sweep, ${n} keys in a batch`, [SWEEP, Bucket, String(n)]])),
-      ...(process.env.RELEASE && { "run, the release": [join(process.env.RELEASE, "dist/cli.js"), "run", url] }),
+      ...Object.fromEntries(SMALLER_BATCHES.map((n) => [`sweep, ${n} keys in a batch`, sweep(n)])),
     };
     const samples = Object.fromEntries(Object.keys(commands).map((name) => [name, []]));
     for (let round = 0; round < Math.min(rounds, MAX_ROUNDS); round++) {
@@ -60,13 +69,10 @@ export async function bucket(rounds) {
     const row = table("5,000 inputs in a bucket, 20 ms away", "Command", "s", "requests for an input");
     row("the first run", seconds(first.time), first.requests.toFixed(3));
     for (const name in commands) row(name, seconds(of(name, "time")), of(name, "requests").toFixed(3));
-    const requests = Math.max(
-      ...["run", "status", `sweep, ${BATCH_KEYS.at(-1)} keys in a batch`].map((name) => of(name, "requests")),
-    );
-    target("requests for a current input", requests, { most: 1.1 }, (value) => value.toFixed(3));
-    if (process.env.RELEASE) {
-      target("a repeated `run` against the release", of("run, the release", "time") / of("run", "time"), { least: 4 });
-    } else console.log("\nTo compare with the release, set RELEASE to a built checkout of it.");
+    for (const [path, group] of Object.entries({ "on AWS's path": onAws, "with an endpoint": withEndpoint })) {
+      const requests = Math.max(...Object.keys(group).map((name) => of(name, "requests")));
+      target(`requests for a current input, ${path}`, requests, { most: 1.1 }, (value) => value.toFixed(3));
+    }
   } finally {
     proxy.stop();
     await server.stop();

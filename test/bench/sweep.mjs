@@ -1,10 +1,10 @@
-// node sweep.mjs BUCKET KEYS: lists the bucket, and gives the built sweep bundle one batch of KEYS keys after another.
+// node sweep.mjs BUCKET KEYS ENDPOINT: lists the bucket, and gives the built sweep bundle batches of KEYS keys in turn.
 import { paginateListObjectsV2 } from "@aws-sdk/client-s3";
 import { handler } from "../../dist/functions/sweep/index.mjs";
 import { clientFor } from "../support/seaweed.mjs";
 
-const [bucket, keys] = process.argv.slice(2);
-const client = clientFor(process.env.AWS_ENDPOINT_URL_S3);
+const [bucket, keys, endpoint] = process.argv.slice(2);
+const client = clientFor(endpoint);
 const items = [];
 for await (const { Contents } of paginateListObjectsV2({ client }, { Bucket: bucket })) {
   items.push(...Contents.map(({ Key, ETag, Size }) => ({ Key, Etag: ETag, Size })));
