@@ -1,4 +1,4 @@
-// Stands in for a Distributed Map: lists a bucket, executes the item processor on batches, and writes the results.
+// Emulates a Distributed Map: lists a bucket, executes the item processor on batches, and writes the results.
 import { randomUUID } from "node:crypto";
 import { PutObjectCommand, paginateListObjectsV2, type S3Client } from "@aws-sdk/client-s3";
 import pMap from "p-map";

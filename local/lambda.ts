@@ -1,4 +1,4 @@
-// Stands in for Lambda: warm processes that take one event at a time, deadlines, and retries.
+// Emulates Lambda: warm processes that take one event at a time, deadlines, and retries.
 import { type ChildProcess, fork } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { on, once } from "node:events";

@@ -1,4 +1,4 @@
-// Stands in for Lambda's runtime, in the function's own process: calls the handler for each message from lambda.ts.
+// Emulates Lambda's runtime, in the function's own process: calls the handler for each message from lambda.ts.
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 

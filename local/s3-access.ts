@@ -27,10 +27,12 @@ export const NO_ACCOUNT = {
   AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
 };
 
-export function clientFor({ endpoint, accessKeyId, secretAccessKey }: S3Access): S3Client {
+/** While a new SeaweedFS holds back writes, it also answers 500 to some, more often than the SDK's three tries cover. */
+export function clientFor({ endpoint, accessKeyId, secretAccessKey }: S3Access, maxAttempts = 8): S3Client {
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   return new S3Client({
     endpoint,
+    maxAttempts,
     region: REGION,
     forcePathStyle: true,
     credentials: { accessKeyId, secretAccessKey },

@@ -103,7 +103,7 @@ async function startOnFreePorts(program: string, options: SeaweedOptions): Promi
   process.once("exit", killAndRemove);
 
   const access = { ...credentials, endpoint: `http://127.0.0.1:${ports[0]}` };
-  const client = clientFor(access);
+  const client = clientFor(access, 1);
   // Not a write: in its first 15 seconds SeaweedFS 4.18 takes one, and holds back all others. No flag changes that.
   const isUp = () => client.send(new ListBucketsCommand()).then(Boolean, () => false);
   for (const deadline = Date.now() + MAX_START_MS; !(await isUp()); await sleep(100)) {

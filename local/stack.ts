@@ -1,4 +1,4 @@
-// Starts the S3 server and the stand-ins, and connects them as the template says.
+// Starts the S3 server and the emulators, and connects them as the template says.
 import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

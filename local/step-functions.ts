@@ -1,4 +1,4 @@
-// Stands in for Step Functions: executes a definition, and does what its states ask of other services.
+// Emulates Step Functions: executes a definition, and does what its states ask of other services.
 import { randomUUID } from "node:crypto";
 import type { S3Client } from "@aws-sdk/client-s3";
 import { type ItemBatcher, runMap } from "./distributed-map.ts";

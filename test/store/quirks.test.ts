@@ -11,6 +11,7 @@ import { newFolder } from "../support/folder.ts";
 import { BAD, ONE, TWO, useHandlers } from "../support/handlers.ts";
 import { faults } from "../support/proxy.ts";
 import { noS3 } from "../support/s3.ts";
+import { clientFor } from "../support/seaweed.mjs";
 import { unzipped, zipOf } from "../support/zip.ts";
 
 const stage = useHandlers();
@@ -153,6 +154,14 @@ describe.skipIf(noS3)("a wrong endpoint", () => {
     const here = await serverWith(quirk);
     for (const url of [here.url, `${here.url}a.in`]) expect(await here.run(url)).toEqual(failedWith("not its console"));
     await expect(here.event("a.in")).rejects.toThrow("not its console");
+  });
+
+  test("is ruled out by one listing where the bucket only has the server's name", async () => {
+    const here = await stage.newPrefix({ "a.in": ONE });
+    const [{ name }, client] = [stage.bucket, clientFor(stage.proxy.endpoint)];
+    const store = s3Store(name, undefined, { client, endpoint: `https://${name}.example` });
+    for (const key of ["a.in", "a.out", "a.err"]) await store.stat(here.key(key));
+    expect(here.requests()).toEqual({ HEAD: 3, LIST: 1 });
   });
 });
 

@@ -16,6 +16,6 @@ export const awsEnvironment = (endpoint) => ({
   ...access.clientSettings({ endpoint, ...credentials }),
 });
 
-export const clientFor = (endpoint) => access.clientFor({ endpoint, ...credentials });
+export const clientFor = (endpoint, maxAttempts) => access.clientFor({ endpoint, ...credentials }, maxAttempts);
 
 export const startSeaweed = (program, options) => seaweed.startSeaweed(program, { credentials, ...options });

@@ -30,7 +30,7 @@ async function start(program, args, { env, port, setUp }) {
     await ended;
   }
   const endpoint = `http://127.0.0.1:${port}`;
-  const client = clientFor(endpoint);
+  const client = clientFor(endpoint, 1);
   try {
     await setUp?.();
     await untilItWorks(() => client.send(new ListBucketsCommand()));
