@@ -28,7 +28,7 @@ interface SeaweedOptions {
   signal?: AbortSignal;
 }
 
-export interface Seaweed extends S3Access {
+interface Seaweed extends S3Access {
   /** Resolves, with the end of its log, when the server has ended. */
   ended: Promise<string>;
   stop(): Promise<void>;

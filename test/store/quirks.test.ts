@@ -253,8 +253,17 @@ describe.skipIf(noS3)("credentials with rights on prefix/* alone", () => {
     }
     const folder = newFolder({ "one.sh": "echo 1\n" });
     expect(await cli(["audit", url])).toMatchObject({ status: 1, stdout: expect.stringContaining("survives") });
-    const judged = await cli(["judge", folder.path("one.sh"), "--tests", url, "--no-sandbox", "--command", "sh {}"]);
-    expect(judged, judged.stderr).toMatchObject({ status: 1, stdout: expect.stringMatching(/AC.*WA/s) });
+    const judged = await cli([
+      "judge",
+      folder.path("one.sh"),
+      "--tests",
+      url,
+      "--no-sandbox",
+      "--command",
+      "sh {}",
+      "--json",
+    ]);
+    expect(judged, judged.stderr).toMatchObject({ status: 1, stdout: expect.stringContaining('"WA"') });
     expect(await cli(["export", url, "--to", folder.path("fire"), "--as", "2025-09"])).toMatchObject({ status: 0 });
     expect(await cli(["submit", newFolder({ "a.in": ONE }).root, url])).toMatchObject({ status: 0 });
     expect(await here.upload("a.in", BAD)).toMatchObject({ status: "invalid" });

@@ -91,6 +91,8 @@ mfa_serial = arn:aws:iam::111122223333:mfa/someone
     ["default", config],
     ["team", "[team]\nregion = eu-west-1"],
     ["team", "# [profile team]"],
+    // The AWS CLI takes this name, and the SDK does not.
+    ["my team", '[profile "my team"]\naws_access_key_id = dummy\naws_secret_access_key = dummy'],
   ])("the missing profile %s is not replaced by the machine's role", async (profile, text) => {
     const requests = await serveRole(profile, text);
     await expect(open().stat("a.in")).rejects.toThrow(`the profile "${profile}", which is missing`);

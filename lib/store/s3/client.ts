@@ -1,5 +1,6 @@
 import { S3Client } from "@aws-sdk/client-s3";
-import { refuseMissingProfile } from "./profile.ts";
+import { parseKnownFiles } from "@smithy/core/config";
+import { quote } from "../../io/quoting.ts";
 
 /** Three silent tries end well within 30 seconds. From 6,000 on, the SDK would add 3 seconds to each. */
 export const SILENCE_MS = 5900;
@@ -55,9 +56,19 @@ function newClient(socketTimeout: number, onEndpoint: (url: string | undefined) 
     // Callers bound their own concurrency. Waiting for a socket would count as a connection's timeout.
     requestHandler: { connectionTimeout: SILENCE_MS, socketTimeout, httpAgent: agent, httpsAgent: agent },
   });
-  refuseMissingProfile(client);
+  if (process.env.AWS_PROFILE) demandProfile(client, process.env.AWS_PROFILE);
   if (paysForRequests()) acceptCharges(client);
   return client;
+}
+
+/** For a profile that it does not find, the SDK would silently go on to other credentials, such as the machine's role. */
+function demandProfile(client: S3Client, profile: string): void {
+  const profiles = parseKnownFiles({});
+  client.middlewareStack.add((next) => async (args) => {
+    if (Object.hasOwn(await profiles, profile)) return next(args);
+    const hint = 'see "aws configure list-profiles"';
+    throw new Error(`AWS_PROFILE names the profile ${quote(profile)}, which is missing or empty; ${hint}`);
+  });
 }
 
 /** Node's own switch for HTTPS_PROXY, HTTP_PROXY and NO_PROXY. It does not reach the SDK's agents by itself. */
