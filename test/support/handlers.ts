@@ -22,6 +22,8 @@ export function useHandlers() {
   if (noS3) return stage;
   beforeAll(async () => {
     [stage.proxy, stage.bucket] = await Promise.all([startProxy(s3Endpoint), newBucket()]);
+    // A new SeaweedFS refuses writes for a while, and their retries would be counted as requests.
+    for (const key of ["first", "second"]) await stage.bucket.put(key, ONE);
     // A bundle reads this once, at its first request.
     process.env.AWS_ENDPOINT_URL_S3 = stage.proxy.endpoint;
     // Metrics go straight to standard output. Their own tests turn them on.
