@@ -2,7 +2,7 @@ import { counted, grouped } from "../io/numbers.ts";
 import { inParallel } from "../io/parallel.ts";
 import { jsonLine, printable } from "../io/quoting.ts";
 import { describeErrorIn, type Outcome } from "../results/outcome.ts";
-import { type StoredTest, type TestSet, targetsOf } from "../testset/scan.ts";
+import { type StoredTest, type TestSet, targetsHolding } from "../testset/scan.ts";
 import { annotate } from "./annotations.ts";
 import { Exit, exitFor } from "./exit.ts";
 import { LineBuffer } from "./line-buffer.ts";
@@ -79,7 +79,7 @@ export class Reporter {
     }
     const outcomes = inParallel(untilInterrupted(), concurrency, async (test) => {
       const outcome = await work(test);
-      if (outcome && empty.size > 0) for (const target of targetsOf(test)) empty.delete(target);
+      if (outcome && empty.size > 0) for (const target of targetsHolding(test)) empty.delete(target);
       return outcome;
     });
     await this.addEach(outcomes);

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
+import { isPairedFolder } from "../results/layouts.ts";
 import { isInput, isLeftOutOfPackage, kindOf, leftOutFolder, leftOutNotice } from "../results/names.ts";
 import { diskStore } from "../store/disk/disk-store.ts";
 import { spelledAsOnDisk, statsOf } from "../store/disk/entry.ts";
 import { danglingLink, realFolder } from "../store/disk/walk.ts";
 import { AccessDenied, type StoreError } from "../store/errors.ts";
 import { asFolder, baseName, fileBehindPlaceholder, folderOf, otherSpellings, reaches } from "../store/keys.ts";
-import type { ListOptions, Store } from "../store/store.ts";
+import type { Listed, ListOptions, Store } from "../store/store.ts";
 import type { Found, Target } from "../testset/target.ts";
 import { UsageError } from "./exit.ts";
 import { localPath } from "./input-file.ts";
@@ -203,18 +204,31 @@ async function* below(
 ): AsyncGenerator<Found, boolean> {
   const leftOut = new Set<string>();
   let holdsKeys = false;
-  for await (const listed of target.store.list(folder, options)) {
+  for await (const listed of withPairedLinks(target, folder, options)) {
     holdsKeys = true;
     const path = (fileBehindPlaceholder(listed.key) ?? listed.key).slice(folder.length);
     const [inner, naming] = [leftOutFolder(path, root), path ? context.named.get(root + path) : undefined];
     const isNamed = naming === "covered" && !path.endsWith("/");
-    const kind = kindOf(path, isNamed || context.isIncluded(path));
+    const kind = inner ? "left-out" : kindOf(path, isNamed || context.isIncluded(path));
     if (inner) leftOut.add(inner);
-    else if (naming !== "own") yield { folder, kind, isNamed, ...listed };
+    if (naming !== "own") yield { folder, kind, isNamed, ...listed };
   }
   for (const inner of leftOut) {
     if (context.named.has(root + inner) || context.named.has(root + inner.slice(0, -1))) continue;
     printOnce(leftOutNotice(target.address(folder + inner)));
   }
   return holdsKeys;
+}
+
+/** A walk comes to each folder under one name. But the name of a link such as `out/` is what pairs the files in it. */
+async function* withPairedLinks(
+  { store, isLocal }: Target,
+  folder: string,
+  options: ListOptions,
+): AsyncIterable<Listed> {
+  for await (const listed of store.list(folder, options)) {
+    yield listed;
+    if (isLocal && !listed.error && listed.key.endsWith("/") && isPairedFolder(listed.key))
+      yield* store.list(listed.key, options);
+  }
 }

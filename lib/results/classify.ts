@@ -58,12 +58,12 @@ export const isInTarget = ({ scope }: File): boolean => scope === "named" || sco
 const isDangling = ({ error }: File): boolean => error?.code === "dangling-link";
 
 /** Besides the files that get a result, `1.inp` and `fire.in.1` are inputs. */
-const isInput = ({ kind, path }: File): boolean =>
+const hasInputName = ({ kind, path }: File): boolean =>
   (isInputKind(kind) || (kind !== "hidden" && hasInputSuffix(path))) && !hasAnswersSuffix(path);
 
 /** An input even without answers. A file such as a.sol is one if the user names it. */
 const isLoneInput = (file: File): boolean =>
-  isInput(file) || (file.scope === "named" && isInputKind(file.kind) && !file.error);
+  hasInputName(file) || (file.scope === "named" && isInputKind(file.kind) && !file.error);
 
 /** The tests among `files`, in their order, and the files that are neither tests nor their answers. */
 export function classify<F extends File>(files: F[]): { tests: Test<F>[]; passedOver: PassedOver<F>[] } {
@@ -74,7 +74,7 @@ export function classify<F extends File>(files: F[]): { tests: Test<F>[]; passed
     if (answers.length === 0 || isProgram(input, answers)) pairs.delete(input);
     else {
       for (const file of answers) if (isInTarget(input) || !inputOf.has(file)) inputOf.set(file, input);
-      if (!isInput(input)) series.add(seriesOf(input));
+      if (!hasInputName(input)) series.add(seriesOf(input));
     }
   }
   const inputFolders = new Set(files.flatMap(({ path }) => inputFoldersOf(path)));
@@ -89,7 +89,9 @@ export function classify<F extends File>(files: F[]): { tests: Test<F>[]; passed
     } else if (input) {
       if (!isInTarget(file)) continue;
       const reason = file.scope === "named" ? `answers to ${input.name}, which was not named` : undefined;
-      if (isAmbiguous(file.path) && !file.error) tests.push({ input: file, answers, otherwise: "answers" });
+      // A copy of `in/` in `out/` holds tests, if the user asks only about `out/`.
+      const mayBeInput = isAmbiguous(file.path) || (!reason && hasInputName(file) && !isInTarget(input));
+      if (mayBeInput && !file.error) tests.push({ input: file, answers, otherwise: "answers" });
       else if (!isInTarget(input)) passedOver.push({ file, reason });
     } else {
       const isOrphan = answers.length === 0 && hasAnswersName(file, inputFolders);
@@ -105,13 +107,13 @@ export function classify<F extends File>(files: F[]): { tests: Test<F>[]; passed
 const isPlaceholder = (file: File): boolean => file.isPlaceholder;
 
 function claimOf(file: File): Claim | undefined {
-  if (isInput(file) && !/\.dat(\.gz)?$/i.test(file.path)) return isInputKind(file.kind) ? "result" : "input";
+  if (hasInputName(file) && !/\.dat(\.gz)?$/i.test(file.path)) return isInputKind(file.kind) ? "result" : "input";
   return mayHoldData(file.path) && !hasAnswersSuffix(file.path) ? "last-resort" : undefined;
 }
 
 /** `main` is a program, even if `main.out` lies beside it. But `1` beside `1.out` is a test. */
 function isProgram(file: File, answers: File[]): boolean {
-  if (isInput(file) || /^\d+$/.test(baseName(file.path))) return false;
+  if (hasInputName(file) || /^\d+$/.test(baseName(file.path))) return false;
   return answers.every(({ path }) => path.slice(0, -".out".length).normalize() === file.path.normalize());
 }
 

@@ -3,7 +3,7 @@
 import { collect, drain } from "../io/bytes.ts";
 import { type ErrorDetails, InputError } from "../puzzle/input-error.ts";
 import { ignoreOutOfReach } from "../store/errors.ts";
-import { folderOf, otherSpellings } from "../store/keys.ts";
+import { folded, folderOf, otherSpellings } from "../store/keys.ts";
 import type { Listing } from "../store/listing.ts";
 import type { Content, Entry, Store } from "../store/store.ts";
 import { AnswerStream } from "./answer-stream.ts";
@@ -32,9 +32,12 @@ export async function verify(store: Store, reconciled: Reconciled, options: Veri
   // Equal ETags mean equal content.
   const isSame = (version: string | undefined): boolean => Boolean(version) && version === answers?.version;
   const files: Entry[] = [];
+  const ours = resultNames(outcome.input).answers;
   for (const key of given) {
     // What has the name of the result, `reconcile` has compared.
-    if (key === resultNames(outcome.input).answers || isSame(listing?.versionOf(key))) continue;
+    if (key === ours || isSame(listing?.versionOf(key))) continue;
+    // Our own result from before the input was renamed, as from A.in to a.in.
+    if (folded(key) === folded(ours) && (await store.statResult(key))?.stamp) continue;
     const file = await store.stat(key, { danglingLinks: true });
     if (file && !isSame(file.version)) files.push(file);
   }

@@ -1,5 +1,5 @@
 // Where judges keep the answers to an input. Every path here starts with a slash or an address.
-import { baseName } from "../store/keys.ts";
+import { baseName, folded } from "../store/keys.ts";
 import { isArchive } from "./names.ts";
 
 /** The path of the answers leads to that of their input, with one of `inputs` in place of what `answers` matches. */
@@ -45,7 +45,6 @@ const MAX_MATCHES = 4;
 const LATIN = /\p{Script=Latin}|[\u0300-\u036f]/u;
 
 const withoutGz = (path: string): string => path.replace(/\.gz$/i, "");
-const folded = (path: string): string => path.normalize().toLowerCase();
 const isLong = (word: string): boolean => /put|answer|expected/i.test(word);
 
 /** `1.inp`, `fire.in.1` */
@@ -64,6 +63,7 @@ export const mayHoldData = (path: string): boolean => /^[^.]*$|\.(txt|dat|\d+)$/
 
 export const isInputFolder = (folder: string): boolean => /(^|\/)(input|in)s?\/$/i.test(folder);
 export const isAnswersFolder = (folder: string): boolean => fits(`/${baseName(folder.slice(0, -1))}/`, [FOLDER]);
+export const isPairedFolder = (folder: string): boolean => isInputFolder(folder) || isAnswersFolder(folder);
 
 function fits(path: string, rules: Rule[]): boolean {
   return rules.some((rule) => matchesOf(rule, withoutGz(path)).length > 0);
@@ -138,14 +138,11 @@ export function pairUp<File extends { path: string }>(
 
   const pairs = new Map<File, File[]>();
   for (const file of files) for (const input of closestInputs(file)) append(pairs, input, file);
-  // A file that has answers of its own is an input.
-  const inputs = new Set(pairs.keys());
-  for (const [input, answers] of pairs) {
-    if (answers.some((file) => inputs.has(file)))
-      pairs.set(
-        input,
-        answers.filter((file) => !inputs.has(file)),
-      );
+  // A file that has answers of its own is an input, unless its content decides that.
+  const inputs = new Set([...pairs.keys()].filter(({ path }) => !isAmbiguous(path)));
+  for (const [input, files] of pairs) {
+    const answers = files.filter((file) => !inputs.has(file));
+    if (answers.length < files.length) pairs.set(input, answers);
   }
   return pairs;
 }

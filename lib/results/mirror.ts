@@ -3,16 +3,19 @@ import { PreconditionFailed, StoreError } from "../store/errors.ts";
 import { baseName } from "../store/keys.ts";
 import type { Entry, Listed, Store } from "../store/store.ts";
 import { isInputKind, isLeftOutOfPackage, kindOf, resultKeys } from "./names.ts";
+import { needsResult } from "./not-test-data.ts";
 import { failedOutcome, type Outcome } from "./outcome.ts";
 import { prune } from "./prune.ts";
 import { inputOf, readState } from "./result-state.ts";
 import { isReplaceable } from "./solve-input.ts";
 
-/** Those of the `listed` objects below `folder` that may have to go. `held` are the keys of the local files. */
+/**
+ * Those of the `listed` objects below `folder` that may have to go. `held` are the keys of the local files. One
+ * that ends in `/` stands for all below it.
+ */
 export function leftoversAmong(listed: Listed[], folder: string, held: Set<string>): Listed[] {
-  // A dangling link may stand for a whole folder.
   const isHeld = (key: string): boolean =>
-    held.has(key) || [...key.matchAll(/\//g)].some(({ index }) => held.has(key.slice(0, index)));
+    held.has(key) || [...key.matchAll(/\//g)].some(({ index }) => held.has(key.slice(0, index + 1)));
   return listed.filter(({ key }) => {
     const path = key.slice(folder.length);
     const kind = kindOf(path);
@@ -41,9 +44,10 @@ export async function removeLeftover(
 async function removeInput(store: Store, listed: Listed, force: boolean): Promise<boolean> {
   const { key } = listed;
   const { input, ourAnswers, ourError, theirAnswers } = await readState(store, key);
-  // Only a result of ours tells a test from notes.txt or photos.zip.
-  const isTest = /\.in(\.gz)?$/i.test(key) || [ourAnswers, ourError].some((result) => inputOf(result) === key);
-  if (!input || !isTest) return false;
+  if (!input) return false;
+  // Only a result of ours tells a test from notes.txt or photos.zip. An outdated one may be from a stricter release.
+  const hasResult = [ourAnswers, ourError].some((result) => inputOf(result) === key);
+  if (!/\.in(\.gz)?$/i.test(key) && !(hasResult && (await needsResult(input)))) return false;
   const removesTheirs = force && (await isReplaceable(input, theirAnswers));
   // The input goes first, or the function could answer it again.
   await removeAsListed(store, listed, input);

@@ -2,7 +2,7 @@
 // layouts.ts builds on this: it pairs inputs with answers in the ways that other judges name them.
 import { asFolder, baseName, isHidden } from "../store/keys.ts";
 
-export const INPUT_SUFFIXES = [".in", ".txt", ".in.gz", ".txt.gz", ".zip"];
+const INPUT_SUFFIXES = [".in", ".txt", ".in.gz", ".txt.gz", ".zip"];
 export const RESULT_SUFFIXES = [".out", ".err", ".out.zip"];
 /** An upload with one of these endings sends an event: an input, or answers to compare with one. */
 export const UPLOAD_SUFFIXES = [...INPUT_SUFFIXES, ".out", ".ans"];
@@ -120,7 +120,12 @@ export function stemOfResult(key: string): string {
   return key.replace(RESULT, "");
 }
 
-/** The same for one of `answerNames`. Any other key is returned as it is. */
+/** The usual names of an input that has this result. */
+export function inputNamesOf(result: string): string[] {
+  return ["", ".gz", ".in", ".in.gz"].map((ending) => stemOfResult(result) + ending);
+}
+
+/** As `stemOfResult`, for one of `answerNames`. Any other key is returned as it is. */
 export function stemOfAnswers(key: string): string {
   return key.replace(/\.(out\.zip|out|ans)$/i, "");
 }

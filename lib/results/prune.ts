@@ -3,7 +3,7 @@ import { PreconditionFailed, StoreError } from "../store/errors.ts";
 import { baseName, placeholderFor } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
 import { type AnswerOptions, answer } from "./answer.ts";
-import { isInput, resultNames, stemOfResult } from "./names.ts";
+import { inputNamesOf, isInput, resultNames } from "./names.ts";
 import { failedOutcome, type Outcome, type Status } from "./outcome.ts";
 import { inputOf } from "./result-state.ts";
 
@@ -41,11 +41,10 @@ export async function prune(store: Store, key: string, options: AnswerOptions = 
 /** `input`, and those that would take over its results, as `a.in.gz` does those of `a.in`. */
 function inputsWithNamesOf(input: string): Set<string> {
   const { answers } = resultNames(input);
-  const others = ["", ".gz", ".in", ".in.gz"].map((ending) => stemOfResult(answers) + ending);
-  return new Set([
-    input,
-    ...others.filter((other) => isInput(baseName(other)) && resultNames(other).answers === answers),
-  ]);
+  const others = inputNamesOf(answers).filter(
+    (other) => isInput(baseName(other)) && resultNames(other).answers === answers,
+  );
+  return new Set([input, ...others]);
 }
 
 async function exists(store: Store, key: string): Promise<boolean> {

@@ -15,6 +15,11 @@ export function asFolder(prefix: string): string {
   return prefix === "" || prefix.endsWith("/") ? prefix : `${prefix}/`;
 }
 
+/** The same for names that differ only in letter case or Unicode normalisation. */
+export function folded(path: string): string {
+  return path.normalize().toLowerCase();
+}
+
 export function isHidden(path: string): boolean {
   // A segment `.` is no hidden name. Some tools leave it in a key, as in `./1.in`.
   return /(^|\/)(\.(?!\/)|(__MACOSX|node_modules)(\/|$))/i.test(path);

@@ -50,7 +50,7 @@ export interface Store {
   statResult(key: string): Promise<StoredResult | undefined>;
   /**
    * Every key below `folder`, which is empty or ends in `/`. In a bucket, any start of a key will do. Hidden keys may be
-   * left out, and a dangling link comes with an error.
+   * left out. A dangling link comes with an error, and a link to a folder that is not entered as a key that ends in `/`.
    */
   list(folder: string, options?: ListOptions): AsyncIterable<Listed>;
   /**

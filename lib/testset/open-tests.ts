@@ -9,7 +9,7 @@ import { baseName } from "../store/keys.ts";
 import type { Content, Entry } from "../store/store.ts";
 import { PolygonPackages } from "./polygon.ts";
 import { isSample } from "./samples.ts";
-import { type StoredFile, type StoredTest, type TestSet, targetsOf } from "./scan.ts";
+import { type StoredFile, type StoredTest, type TestSet, targetsHolding } from "./scan.ts";
 import type { Target } from "./target.ts";
 
 export interface OpenTest {
@@ -47,7 +47,7 @@ export async function* openTests(set: TestSet, options: { complete?: boolean } =
 
 /** For a test that is no zip. */
 export function openStored(set: TestSet, test: StoredTest, packages = packagesIn(test.input.target)): OpenTest {
-  return openTest(set, test, { targets: targetsOf(test), packages, open: entryOf });
+  return openTest(set, test, { targets: targetsHolding(test), packages, open: entryOf });
 }
 
 async function* openZip(set: TestSet, test: StoredTest, isComplete = false): AsyncGenerator<OpenTest, void> {
@@ -71,7 +71,7 @@ async function* openZip(set: TestSet, test: StoredTest, isComplete = false): Asy
   let holding: Promise<void> | undefined;
   for (const each of tests) {
     yield openTest(set, each, {
-      targets: targetsOf(test),
+      targets: targetsHolding(test),
       packages,
       async open({ member }) {
         holding ??= holdDistantAnswers(tests);

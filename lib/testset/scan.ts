@@ -1,10 +1,10 @@
 // Lists some targets and the files beside them, and finds the tests among them. Every command starts here.
 import { grouped } from "../io/numbers.ts";
 import { classify, type File, isInTarget, type PassedOver, type Test } from "../results/classify.ts";
-import { isAnswersFolder, isInputFolder } from "../results/layouts.ts";
-import { isInputKind, type Kind, kindOf, resultKeys } from "../results/names.ts";
+import { isAnswersFolder, isInputFolder, isPairedFolder } from "../results/layouts.ts";
+import { isInputKind, type Kind, kindOf, resultKeys, resultNames } from "../results/names.ts";
 import { AccessDenied, StoreError } from "../store/errors.ts";
-import { fileBehindPlaceholder, otherSpellings } from "../store/keys.ts";
+import { fileBehindPlaceholder, folded, otherSpellings } from "../store/keys.ts";
 import type { Listing } from "../store/listing.ts";
 import type { Listed, ListOptions } from "../store/store.ts";
 import { type Target, TooManyFiles } from "./target.ts";
@@ -26,7 +26,7 @@ export interface TestSet {
   readonly passedOver: PassedOver<File>[];
   /** What the user should know about the places that were not searched. */
   readonly notices: string[];
-  /** Every file by its absolute path. */
+  /** Every file by its absolute path, also those that are left out, and the links to folders that were not entered. */
   readonly files: ReadonlyMap<string, StoredFile>;
 }
 
@@ -46,8 +46,8 @@ export async function scan(targets: Target[], options: ListOptions = {}): Promis
     const key = fileBehindPlaceholder(listed.key) ?? listed.key;
     const [path, isPlaceholder] = [target.absolutePath(key), key !== listed.key];
     const known = files.get(path);
-    // A placeholder may be left over beside the file itself.
-    if (!known || (known.isPlaceholder && !isPlaceholder)) {
+    // Another target may name what one leaves out, and a placeholder may be left over beside the file itself.
+    if (!known || known.kind === "left-out" || (known.isPlaceholder && !isPlaceholder)) {
       const name = target.address(key) || "./";
       files.set(path, { name, path, kind, scope, error, isPlaceholder, target, key, version, modifiedMs });
     } else if (!isPlaceholder) Object.assign(known, { version, modifiedMs });
@@ -85,15 +85,17 @@ export async function scan(targets: Target[], options: ListOptions = {}): Promis
     for (const other of [...(isWhole ? [] : [folder]), ...otherSpellings(folder)])
       await addFilesIn(root, other, "beside");
     const path = target.absolutePath(folder);
-    const isPaired = (folder: string): boolean => isInputFolder(folder) || isAnswersFolder(folder);
-    // A bucket has no parent.
-    if (!isPaired(path) || path === target.address("")) return;
-    const parent = /^$|(^|\/)\.\.?\/$/.test(folder) ? `${folder}../` : folder.replace(/[^/]*\/+$/, "");
+    // As `t/in/` and `group/`. A bucket's own name pairs nothing.
+    const paired = isPairedFolder(path) ? path : /^.*\/(input|in)s?\//is.exec(path)?.[0];
+    if (!paired || paired === target.address("")) return;
+    const rest = path.slice(paired.length);
+    const parent = rest.split("/").reduce(parentOf, folder);
     for await (const sibling of list(target, parent, true)) {
       const { key, error } = sibling;
       if (error && key === parent) add(target, sibling, "folder", "beside");
-      else if (key.endsWith("/") && key !== parent && isPaired(key) && target.absolutePath(key) !== path) {
-        await addFilesIn(root, key, isWhole && isInputFolder(path) && isAnswersFolder(key) ? "answers" : "beside");
+      else if (key.endsWith("/") && key !== parent && isPairedFolder(key) && target.absolutePath(key) !== paired) {
+        const holdsAnswers = isWhole && isInputFolder(paired) && isAnswersFolder(key);
+        await addFilesIn(root, key + rest, holdsAnswers ? "answers" : "beside");
       }
     }
   }
@@ -103,7 +105,7 @@ export async function scan(targets: Target[], options: ListOptions = {}): Promis
     let root: Root | undefined;
     for await (const found of target.files(options)) {
       const { folder, kind, isNamed, error } = found;
-      if (!error && !isNamed && (kind === "folder" || kind === "hidden")) continue;
+      if (!error && !isNamed && kind === "hidden") continue;
       add(target, found, kind, isNamed ? "named" : "within");
       if (error && error.code !== "dangling-link") continue;
       if (root?.folder !== folder || root.isWhole === isNamed) {
@@ -113,7 +115,12 @@ export async function scan(targets: Target[], options: ListOptions = {}): Promis
     }
   }
   for (const root of roots.values()) await addBeside(root);
-  return { targets, ...classify([...files.values()]), notices, files };
+  const mayBeTestData = ({ kind, error }: StoredFile): boolean => kind !== "left-out" && (kind !== "folder" || !!error);
+  return { targets, ...classify([...files.values()].filter(mayBeTestData)), notices, files };
+}
+
+function parentOf(folder: string): string {
+  return /^$|(^|\/)\.\.?\/$/.test(folder) ? `${folder}../` : folder.replace(/[^/]*\/+$/, "");
 }
 
 /** What the scan saw of a target's store. It knows every key in a test's folder. */
@@ -124,9 +131,14 @@ export function listingOf({ files }: TestSet, { absolutePath }: Target): Listing
   };
 }
 
-/** The files that are named like results, but not like those of an input in the set. Their stamps say more. */
+/** The files that are named like results, but are neither a test's result nor its answers. Their stamps say more. */
 export function strayResults(set: TestSet): StoredFile[] {
   const expected = new Set(withResults(set).flatMap(({ input }) => resultKeys(input.path)));
+  for (const { input, answers } of set.tests) {
+    // A.out beside a.in may be our result from before a rename.
+    const ours = isInputKind(input.kind) && folded(resultNames(input.path).answers);
+    for (const { path } of answers) if (folded(path) !== ours) expected.add(path);
+  }
   const isResult = (file: StoredFile): boolean => file.kind === "result" && !file.error && !file.isPlaceholder;
   return [...set.files.values()].filter((file) => isResult(file) && isInTarget(file) && !expected.has(file.path));
 }
@@ -137,6 +149,6 @@ export function withResults({ tests }: TestSet): StoredTest[] {
 }
 
 /** The targets that hold the test's input, which comes first, and its answers. */
-export function targetsOf({ input, answers }: StoredTest): Target[] {
+export function targetsHolding({ input, answers }: StoredTest): Target[] {
   return [input, ...answers.filter(isInTarget)].map(({ target }) => target);
 }

@@ -1,6 +1,6 @@
 // What `run --watch` remembers between two scans of a folder or a bucket. It has no timer and prints nothing.
 import { inParallel } from "../io/parallel.ts";
-import { resultKeys, resultNames } from "../results/names.ts";
+import { inputNamesOf, resultKeys, resultNames } from "../results/names.ts";
 import type { Outcome } from "../results/outcome.ts";
 import { isRetryable } from "../store/errors.ts";
 import type { Listing } from "../store/listing.ts";
@@ -58,14 +58,16 @@ export class Watcher {
 
   /** Works on what has changed, and yields the outcomes that are news. A task waits while one of its files `isBusy`. */
   async *pass(set: TestSet, isBusy: (file: StoredFile) => boolean): AsyncGenerator<Outcome<string>, void> {
-    const due = tasksIn(set, this.#work).filter((task) => {
+    const tasks = tasksIn(set, this.#work);
+    const due = tasks.filter((task) => {
       const last = this.#visits.get(task.file.path);
       const isWaiting = [...task.sources, ...task.results].some((file) => file && isBusy(file));
       return !isWaiting && (!isUnchanged(task, last) || last.dueAt <= this.#clock.now());
     });
     // A file that is missing from an incomplete scan may still be there.
     const isComplete = !set.tests.some(({ input }) => input.error && isBusy(input));
-    for (const path of isComplete ? this.#visits.keys() : []) if (!set.files.has(path)) this.#visits.delete(path);
+    const paths = new Set(tasks.map(({ file }) => file.path));
+    for (const path of isComplete ? this.#visits.keys() : []) if (!paths.has(path)) this.#visits.delete(path);
     for await (const outcomes of inParallel(due, this.#work.concurrency, (task) => this.#visit(task, set)))
       yield* outcomes;
   }
@@ -120,9 +122,12 @@ function tasksIn(set: TestSet, { answerTest, pruneResult }: Work): Task[] {
     };
   });
   if (!pruneResult) return tasks;
-  return tasks.concat(
-    strayResults(set).map((file) => ({ file, sources: [file], results: [], run: (store) => pruneResult(file, store) })),
-  );
+  const prunings = strayResults(set).map((file): Task => {
+    // An input that is no test, such as a dangling link, keeps its result from being pruned.
+    const results = inputNamesOf(file.path).map((path) => set.files.get(path));
+    return { file, sources: [file], results, run: (store) => pruneResult(file, store) };
+  });
+  return tasks.concat(prunings);
 }
 
 /** The input and its answers, but for the file that has the name of its result. */

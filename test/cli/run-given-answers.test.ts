@@ -1,9 +1,12 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { cli } from "../support/cli.ts";
+import { newFolder } from "../support/folder.ts";
 import { usePlaces } from "../support/places.ts";
 import { faults } from "../support/proxy.ts";
 import { noS3 } from "../support/s3.ts";
 import { zipOf } from "../support/zip.ts";
-import { BAD, many, ONE, ONE_TWO, statuses } from "./samples.ts";
+import { BAD, many, ONE, ONE_TWO, statuses, TWO } from "./samples.ts";
 
 const { places, bucket } = usePlaces();
 const DISAGREES = {
@@ -25,6 +28,30 @@ describe.each(places)("in a %s", (_, newPlace) => {
     expect([await place.text("1.out"), await place.text("1.ans")]).toEqual(["1\n2\n", "1\n7\n"]);
     await place.put("1.ans", "\ufeff1\r\n2");
     expect(await place.command("run")).toMatchObject({ status: 0, json: [{ status: "current" }] });
+  });
+
+  test("a result of ours that has become a test's answers is compared, and never pruned", async () => {
+    const place = await newPlace({ "1.in": ONE });
+    await place.command("run");
+    await place.remove("1.in");
+    await place.put("1.inp", TWO);
+    expect(statuses(await place.command("run", "--prune"))).toEqual({ "1.inp": "disagrees" });
+    expect(await place.keys()).toEqual(["1.inp", "1.out"]);
+  });
+
+  test("our result from before a rename to another letter case is an orphan, and no answers", async () => {
+    const place = await newPlace({ "Big.in": ONE });
+    await place.command("run");
+    await place.remove("Big.in");
+    await place.put("big.in", TWO);
+    expect(statuses(await place.command("run", "--prune"))).toEqual({ "big.in": "solved", "Big.in": "pruned" });
+  });
+
+  test("a file that was answered as an input is compared as soon as it holds answers", async () => {
+    const place = await newPlace({ "a_in.txt": ONE, "a_out.txt": TWO });
+    expect((await place.command("run")).status).toBe(0);
+    await place.put("a_out.txt", "9");
+    expect(statuses(await place.command("run"))).toEqual({ "a_in.txt": "disagrees" });
   });
 
   test("N.ans is compared whoever wrote N.out, at any length, and only for a valid input", async () => {
@@ -77,4 +104,28 @@ test.skipIf(noS3)("both functions compare N.ans, with a current N.out and not by
   expect(await place.event("1.in")).toMatchObject(DISAGREES);
   expect((await place.sweep(["1.ans", "1.in", "1.out"])).problems).toMatchObject([DISAGREES]);
   expect(await place.keys()).toEqual(["1.ans", "1.in", "1.out"]);
+});
+
+describe.each(["run", "status", "check"])("%s", (command) => {
+  const exitOf = async (folder, target) => {
+    await cli(["run", target], { cwd: folder.root });
+    const { status, stderr } = await cli([command, target], { cwd: folder.root });
+    return [status, /says 9/.test(stderr)];
+  };
+
+  test.for(["t/in/g/h", "t/in/g/h/1.txt"])("finds the answers to %s, far below in/", async (target) => {
+    expect(await exitOf(newFolder({ "t/in/g/h/1.txt": ONE, "t/out/g/h/1.txt": "9" }), target)).toEqual([1, true]);
+  });
+
+  test.for(["in", "out"])("finds the answers if %s/ is a link to a folder beside it", async (name) => {
+    const folderOf = (each) => (each === name ? "v2" : each);
+    const folder = newFolder({ [`t/${folderOf("in")}/1.txt`]: ONE, [`t/${folderOf("out")}/1.txt`]: "9" });
+    symlinkSync("v2", folder.path(`t/${name}`));
+    expect(await exitOf(folder, "t")).toEqual([1, true]);
+  });
+});
+
+test("inputs in out/ are answered, if only that folder is named", async () => {
+  const cwd = newFolder({ "in/1.in": ONE, "out/1.in": ONE }).root;
+  expect(statuses(await cli(["run", "out", "--json"], { cwd }))).toEqual({ "out/1.in": "solved" });
 });

@@ -105,6 +105,23 @@ describe.skipIf(noS3)("submit --delete", () => {
     expect(await here.keys()).toEqual(["a.in", "a.out"]);
   });
 
+  test("does not take a linked or a left-out folder for lacking", async () => {
+    const inputs = { "secret/1.in": ONE, "invalid_input/bad.in": BAD };
+    const folder = newFolder(Object.fromEntries(Object.entries(inputs).map(([name, text]) => [`data/${name}`, text])));
+    symlinkSync("secret", folder.path("data/sample"));
+    const { here } = await scene({}, { ...inputs, "sample/1.in": ONE });
+    const keys = await here.keys();
+    expect((await startIn(folder, ["submit", "data", here.url, "--delete"]).done).status).toBe(0);
+    expect(await here.keys()).toEqual(keys);
+  });
+
+  test("spares a note that has an outdated result, and removes a folder that has become a file", async () => {
+    const { here, submit } = await scene({ "a.in": ONE, x: "" }, { "a.in": ONE, "notes.txt": BAD, "x/b.in": ONE });
+    await here.put("notes.txt", README);
+    expect((await submit("--delete")).statuses).toEqual({ "s3:x/b.in": "deleted", "a.in": "current" });
+    expect(await here.text("notes.txt")).toBe(README);
+  });
+
   test("does not take a dangling link or a file that is not downloaded for lacking", async () => {
     const remote = { "a.in": ONE, "b.in": ONE, "c.in": ONE, "disk/d.in": ONE };
     const { folder, here, submit } = await scene({ "a.in": ONE, ".c.in.icloud": "" }, remote);

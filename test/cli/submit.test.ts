@@ -168,6 +168,16 @@ describe.skipIf(noS3)("submit", () => {
     expect([run.status, run.json.length, folder.text("a.out")]).toEqual([0, 2, "2\n"]);
   });
 
+  test("compares again an N.out that is edited while another input waits", async () => {
+    const { folder, answer, start, uploaded } = await scene({ "a.in": ONE, "b.in": TWO });
+    const { done } = start("a.in", "b.in", "--timeout", "1000");
+    await uploaded("a.in").then(() => answer("up/a.in"));
+    await until(() => folder.text("a.out"));
+    folder.put("a.out", "9");
+    await uploaded("b.in").then(() => answer("up/b.in"));
+    expect(statuses(await done)).toEqual({ "a.in": "disagrees", "b.in": "solved" });
+  });
+
   test("compares an N.ans that only the bucket has", async () => {
     const { bucket, submit } = await scene({ "a.in": ONE });
     await bucket.put("up/a.ans", "9");

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, start } from "../support/cli.ts";
+import { CLI, cli, start } from "../support/cli.ts";
 import { newFolder } from "../support/folder.ts";
 import { startIn, until } from "./drive.ts";
 import { BAD, ONE, ONE_TWO, statuses, TRAPPED, TWO } from "./samples.ts";
@@ -145,4 +145,15 @@ test.runIf(existsSync("/dev/full"))("ends if it cannot print its first outcomes"
   const { child, done } = start("sh", ["-c", ...command], { cwd: newFolder({ "a.in": ONE }).root });
   onTestFinished(() => void child.kill("SIGKILL"));
   expect(await done).toMatchObject({ status: 3, stderr: expect.stringContaining("standard output") });
+});
+
+test("--prune waits for a dangling link to go, and then removes its result", async () => {
+  const folder = newFolder({ "source.txt": ONE, "t/b.in": ONE });
+  symlinkSync("../source.txt", folder.path("t/a.in"));
+  await cli(["run", folder.path("t")]);
+  folder.remove("source.txt");
+  await watching(folder, "t", "--prune");
+  expect(folder.text("t/a.out")).toBe("1\n");
+  folder.remove("t/a.in");
+  await until(() => !folder.text("t/a.out"));
 });

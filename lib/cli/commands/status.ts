@@ -33,11 +33,11 @@ export async function status(args: string[], { json, all, wait, include }: Statu
   return Math.max(await reporter.finish(), hasTests ? Exit.ok : Exit.badInput);
 }
 
-/** True if `run` would write something. */
+/** True if `run` would write something, or the first test is still to come. */
 async function hasPendingWork(set: TestSet): Promise<boolean> {
   const statuses = inParallel(withResults(set), concurrencyIn(set.targets), ({ input: { key, target } }) =>
     statusOfInput(target.store, key, { given: [], listing: listingOf(set, target) }),
   );
   for await (const { isPending } of statuses) if (isPending) return true;
-  return false;
+  return set.tests.length === 0;
 }

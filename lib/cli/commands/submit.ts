@@ -57,7 +57,9 @@ export async function submit(args: string[], options: SubmitOptions): Promise<nu
 
   const refusal = options.delete && (await reasonToDeleteNothing(set));
   if (options.delete && !refusal) {
-    const held = new Set([...set.files.values()].filter(isInTarget).map(keyOf));
+    // A dangling link may stand for a whole folder.
+    const keysOf = (file: StoredFile): string[] => (file.error ? [keyOf(file), `${keyOf(file)}/`] : [keyOf(file)]);
+    const held = new Set([...set.files.values()].filter(isInTarget).flatMap(keysOf));
     const removals = inParallel(leftoversAmong(listed, prefix, held), bucket.concurrency, async (object) => {
       const outcome = await removeLeftover(bucket, object, force);
       if (outcome?.status === "deleted") destination.forget(object.key);
@@ -98,10 +100,17 @@ async function untilUnchanged(
 ): Promise<Map<string, Outcome<string> | undefined>> {
   const outcomes = new Map<string, Outcome<string> | undefined>();
   const submitted = new Map<string, string>();
-  const isDue = (test: StoredTest): boolean =>
-    first.files.has(test.input.path) && submitted.get(test.input.path) !== fingerprint(sourcesOf(test));
+  async function stateOf(test: StoredTest): Promise<string> {
+    const { key, target } = test.input;
+    // The result is looked at now, since it may have been written after the scan.
+    const result = await target.store.stat(resultNames(key).answers).catch(() => undefined);
+    return `${fingerprint(sourcesOf(test))} ${result?.version}`;
+  }
   for (let [set, round] = [first, 0]; ; set = await scan(first.targets, { versions: true })) {
-    const due = set.tests.filter(isDue);
+    const due: StoredTest[] = [];
+    for (const test of set.tests.filter(({ input }) => first.files.has(input.path))) {
+      if (submitted.get(test.input.path) !== (await stateOf(test))) due.push(test);
+    }
     if (due.length === 0 || round++ === MAX_ROUNDS) {
       const error = new StoreError("unsettled", "the input or its answers kept changing during the work");
       for (const { input } of due) outcomes.set(input.path, failedOutcome(input.name, error));
@@ -110,8 +119,8 @@ async function untilUnchanged(
     // All start now, so that no upload waits for an earlier result.
     await Promise.all(
       due.map(async (test) => {
-        submitted.set(test.input.path, fingerprint(sourcesOf(test)));
         outcomes.set(test.input.path, await submitTest(set, test));
+        submitted.set(test.input.path, await stateOf(test));
         showProgress(`${grouped(outcomes.size)} of ${grouped(first.tests.length)} inputs so far`);
       }),
     );
@@ -138,7 +147,8 @@ function checkKeysDiffer(tests: StoredTest[], keyOf: (file: StoredFile) => strin
 
 /** A wrong path or a folder that is not mounted must not empty the bucket. */
 async function reasonToDeleteNothing(set: TestSet): Promise<string | undefined> {
-  const isUnread = (file: StoredFile): boolean => file.error !== undefined && file.error.code !== "dangling-link";
+  const isUnread = (file: StoredFile): boolean =>
+    file.kind !== "left-out" && file.error !== undefined && file.error.code !== "dangling-link";
   if ([...set.files.values()].filter(isInTarget).some(isUnread)) return "a folder could not be read whole";
   for (const { input } of withResults(set)) {
     const entry = await input.target.store.stat(input.key);

@@ -4,7 +4,7 @@ import type { Bytes, Range } from "../../io/bytes.ts";
 import { fileBytes } from "../../io/file-bytes.ts";
 import { codeOf, ifPresent, isMissing } from "../../io/system-error.ts";
 import { PreconditionFailed, StoreError, throwIfStopped } from "../errors.ts";
-import { baseName } from "../keys.ts";
+import { baseName, folded } from "../keys.ts";
 import type { Entry } from "../store.ts";
 import { diskError } from "./errors.ts";
 
@@ -31,7 +31,6 @@ export function statsOf(path: string): Stats | undefined {
 export function spelledAsOnDisk(path: string): string {
   const name = baseName(path);
   const real = basename(ifPresent(() => realpathSync.native(path)) ?? name);
-  const folded = (text: string): string => text.normalize().toLowerCase();
   // A link resolves to another file, whose name says nothing about the link's.
   if (real === name || folded(real) !== folded(name) || lstatSync(path).isSymbolicLink()) return path;
   return path.slice(0, path.length - name.length) + real;

@@ -33,8 +33,7 @@ export function walk(root: string, { shallow, versions }: ListOptions = {}): Asy
         return stats && versions ? { key, version: versionOf(stats), modifiedMs: stats.ctimeMs } : { key };
       if (kind.isSymbolicLink()) return { key, error: danglingLink(key) };
       if (!kind.isDirectory()) return undefined;
-      if (shallow) return { key: `${key}/` };
-      return !entry.isSymbolicLink() || leadsElsewhere(key) ? "visit" : undefined;
+      return shallow || (entry.isSymbolicLink() && !leadsElsewhere(key)) ? { key: `${key}/` } : "visit";
     } catch (error) {
       // A link that cannot be followed may lead to a folder of inputs, whatever its name.
       return unlisted(`${key}/`, error);
