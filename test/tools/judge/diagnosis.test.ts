@@ -1,7 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { cli } from "../../support/cli.ts";
-import { newFolder } from "../../support/folder.ts";
 import { has } from "../../support/tools.ts";
 import { judge, judgeOne, python, shell, startJudge, THREE_CASES, TIE_ALLOWED } from "./programs.ts";
 
@@ -57,8 +56,7 @@ describe.skipIf(!has("python3"))("counter-examples", () => {
   });
 
   test("a solution that fails once is called flaky, with the file on which it was seen to fail", async () => {
-    const mark = JSON.stringify(newFolder().path("mark"));
-    const before = `import os\nfirst = not os.path.exists(${mark})\nopen(${mark}, "w")`;
+    const before = `import os\nfirst = not os.path.exists(__file__ + ".mark")\nopen(__file__ + ".mark", "w")`;
     const result = await judgeOne("a.py", python({ before, each: "answer = 77 if first else answer" }), ON_THREE);
     expect(result).toMatchObject({
       verdict: "WA",

@@ -108,7 +108,9 @@ test("a compiler that is only a stub gives no verdict", async () => {
 });
 
 test("a missing compiler leaves one solution unjudged, and the others go on", async () => {
-  const run = await judge({ "s/a.cpp": "", "s/b.js": "console.log(2)" }, ["s", "--json"], { PATH: "/nowhere" });
+  // This PATH lacks bubblewrap too.
+  const args = ["s", "--json", "--no-sandbox"];
+  const run = await judge({ "s/a.cpp": "", "s/b.js": "console.log(2)" }, args, { PATH: "/nowhere" });
   expect(verdictsOf(run)).toEqual({ "s/a.cpp": null, "s/b.js": "AC" });
   expect([run.json[0].error.message, run.status]).toEqual(["g++ is not installed, or not on the PATH", 3]);
 });

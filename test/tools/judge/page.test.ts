@@ -69,7 +69,7 @@ test.skipIf(noBrowser)(
     expect(await page.locator("#caught-nobody li").allTextContents()).toEqual(["tests/1.in 0 of 2"]);
     expect(await page.locator("#caught-someone li").allTextContents()).toEqual([`tests/2 ${MARKUP}.in 1 of 2`]);
 
-    await page.getByRole("link", { name: NAME }).click();
+    await page.locator("#matrix").getByRole("link", { name: NAME }).click();
     expect(await page.locator(":target pre").allTextContents()).toEqual(["1\n1 1\n@", "1", `</pre>${MARKUP}`]);
     expect(await page.locator("section pre").last().textContent()).toContain("syntax <error>");
     expect(await page.locator("img").evaluateAll((images) => images.map((image) => image.naturalWidth > 100))).toEqual([
