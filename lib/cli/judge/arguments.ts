@@ -67,7 +67,7 @@ async function studentsIn([path = "", ...more]: string[]): Promise<Submission[]>
   const isFolder = localPath(path) === "folder";
   if (more.length > 0 || !(isFolder || isArchive(path))) throw new UsageError("--class takes one folder or one zip");
   try {
-    const students = await studentsOf(isFolder ? filesInFolder(path) : await filesInZip(path));
+    const students = await studentsOf(await (isFolder ? filesInFolder(path) : filesInZip(path)));
     const [first, second] = students;
     if (!first) throw new UsageError(`${path} holds no student`);
     if (!second) printError(`only one student: if ${printable(first.path)} holds the class, name that as a folder`);

@@ -18,7 +18,7 @@ export async function memberName(entry: yauzl.Entry): Promise<string> {
   return name.replace(/[\\/](\.?[\\/])*/g, "/").replace(/^\.\//, "");
 }
 
-/** Reads UTF-8 and Korean. Other names get one character for each byte, so that they still differ from each other. */
+/** For pairing and messages only. Reads UTF-8 and Korean. Other names get a character for each byte, so they still differ. */
 export async function readablePath(bytes: Buffer, otherwise: "cp437" | "latin1"): Promise<string> {
   if (isUtf8(bytes)) return bytes.toString();
   const { decode } = (await import("iconv-lite")).default;

@@ -1,14 +1,12 @@
 // Lists a folder or a zip that students have filled. It follows no link, and unpacks nothing.
-import { isUtf8 } from "node:buffer";
 import { createReadStream, lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import iconv from "iconv-lite";
 import yauzl from "yauzl";
 import { bytesOf } from "../../../io/bytes.ts";
 import { ioError } from "../../../io/system-error.ts";
 import { InputError } from "../../../puzzle/input-error.ts";
 import { openArchive } from "../../../results/zip/archive.ts";
-import { memberName } from "../../../results/zip/member-names.ts";
+import { memberName, readablePath } from "../../../results/zip/member-names.ts";
 import { fileEntry } from "../../../store/disk/entry.ts";
 import { isHidden } from "../../../store/keys.ts";
 import type { Content } from "../../../store/store.ts";
@@ -24,31 +22,27 @@ export interface SubmittedFile extends Content {
 
 const NO_CONTENT = { size: 0, read: () => bytesOf("") };
 
-/** A zip from Korean Windows unpacks to names in CP949. Replacement characters would give two students one name. */
-function decodedName(bytes: Buffer): string {
-  if (isUtf8(bytes)) return bytes.toString();
-  const korean = iconv.decode(bytes, "cp949");
-  return korean.includes("\ufffd") ? bytes.toString("latin1") : korean;
-}
-
-/** `folderOnDisk` is in bytes, because a name may not be UTF-8. */
-export function filesInFolder(root: string, folder = "", folderOnDisk = Buffer.from(root)): SubmittedFile[] {
-  return readdirSync(folderOnDisk, "buffer").flatMap((bytes) => {
-    const name = folder + decodedName(bytes);
+/** `folderOnDisk` is in bytes, because a zip from Windows may unpack to names that are not UTF-8. */
+export async function filesInFolder(
+  root: string,
+  folder = "",
+  folderOnDisk = Buffer.from(root),
+): Promise<SubmittedFile[]> {
+  const listed = readdirSync(folderOnDisk, "buffer").map(async (bytes) => {
+    const name = folder + (await readablePath(bytes, "latin1"));
     const file = { ...NO_CONTENT, name, path: join(root, name) };
     const onDisk = Buffer.concat([folderOnDisk, Buffer.from("/"), bytes]);
     if (isHidden(name)) return [];
     try {
       const stats = lstatSync(onDisk);
-      if (stats.isDirectory()) {
-        return [{ ...file, name: `${name}/`, path: `${file.path}/` }, ...filesInFolder(root, `${name}/`, onDisk)];
-      }
-      if (!stats.isFile()) throw new InputError("not-text", "this is a link or a device; hand in the file itself");
-      return { ...file, size: stats.size, read: () => createReadStream(onDisk) };
+      if (stats.isFile()) return { ...file, size: stats.size, read: () => createReadStream(onDisk) };
+      if (!stats.isDirectory()) throw new InputError("not-text", "this is a link or a device; hand in the file itself");
+      return [{ ...file, name: `${name}/`, path: `${file.path}/` }, ...(await filesInFolder(root, `${name}/`, onDisk))];
     } catch (error) {
       return { ...file, error: ioError(error, `read ${name}`) };
     }
   });
+  return (await Promise.all(listed)).flat();
 }
 
 /** `shownAs` is the path to report, if `zip` is a copy. */
