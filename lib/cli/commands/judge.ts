@@ -81,7 +81,7 @@ function checkFormats(tests: JudgeTests): void {
 /** Prints the results in order as they come, and then the table. */
 async function judgeAll(
   submissions: Submission[],
-  settings: Omit<JudgeSettings, "onProgress">,
+  settings: Omit<JudgeSettings, "onStep">,
   { json, jobs = fairJobs() }: JudgeOptions,
   signal: AbortSignal,
 ): Promise<Result[]> {
@@ -89,15 +89,13 @@ async function judgeAll(
   const isAlone = submissions.length === 1;
   const results: Result[] = [];
   let done = 0;
-  const onProgress = (name: string, step: string) =>
-    showProgress(`${isAlone ? "" : `${done} of ${submissions.length} done; `}${printable(name)}: ${step}`);
   const judgeOne = async ({ name, judge }: Submission) => {
-    const result = await judge({ ...settings, onProgress: (_, step) => onProgress(name, step) });
+    const progress = (step: string) => `${done} of ${submissions.length} done; ${printable(name)}: ${step}`;
+    const onStep = (step: string) => showProgress(isAlone ? `${printable(name)}: ${step}` : progress(step));
+    const result = await judge({ ...settings, onStep });
     done++;
     // Results are printed in order, so one slow student would keep a log silent.
-    if (result.student !== undefined && !signal.aborted) {
-      logProgress(`${done} of ${submissions.length} done; ${printable(name)}: ${result.verdict ?? "not judged"}`);
-    }
+    if (result.student !== undefined && !signal.aborted) logProgress(progress(result.verdict ?? "not judged"));
     return result;
   };
   // An error must not leave this loop while other solutions still run in the workspace.

@@ -23,18 +23,14 @@ export interface JudgeSettings {
   megabytes: number | undefined;
   /** The words of `--command`. */
   template: string[] | undefined;
-  onProgress(solution: string, step: string): void;
+  onStep(step: string): void;
   onTest?(test: JudgeTest, run: JudgedRun): void;
 }
 
 /** Never throws: a solution that cannot be judged has a null verdict and an `error`. */
 export async function judgeSolution(solution: string, settings: JudgeSettings, helpers?: Helpers): Promise<Result> {
   const { runner, tests, template } = settings;
-  const unjudged: Result = {
-    solution,
-    language: languageOf(solution)?.name ?? (template ? "other" : "executable"),
-    ...notJudged(tests.length),
-  };
+  const unjudged = notJudged(solution, tests.length, languageOf(solution)?.name ?? (template ? "other" : "executable"));
   try {
     return { ...unjudged, ...(await runner.disk.share(() => compileAndRun(solution, settings, helpers))) };
   } catch (error) {
@@ -52,14 +48,13 @@ export function limitsFor(
 }
 
 async function compileAndRun(solution: string, settings: JudgeSettings, helpers?: Helpers): Promise<Partial<Result>> {
-  const { runner, template } = settings;
+  const { runner, template, onStep } = settings;
   const folder = newFolder(runner.workspace, "program");
   const options = { runner, folder, limits: limitsFor(solution, settings), template, helpers };
-  const onStep = (step: string) => settings.onProgress(solution, step);
   try {
     onStep("compiling");
     const compiled = new CompiledSolution(await compile(solution, options), runner);
-    return await runTests(compiled, settings, onStep, () => checkMachine(solution, options));
+    return await runTests(compiled, settings, () => checkMachine(solution, options));
   } catch (error) {
     if (!(error instanceof CompileError)) throw error;
     await checkMachine(solution, options);
@@ -71,8 +66,7 @@ async function compileAndRun(solution: string, settings: JudgeSettings, helpers?
 
 async function runTests(
   compiled: CompiledSolution,
-  { tests, onTest }: JudgeSettings,
-  onStep: (step: string) => void,
+  { tests, onStep, onTest }: JudgeSettings,
   ruleOutMachine: () => Promise<void>,
 ): Promise<Partial<Result>> {
   const results: TestResult[] = [];

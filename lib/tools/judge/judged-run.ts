@@ -38,13 +38,10 @@ export class CompiledSolution {
   }
 
   async run(input: Job["input"], expected: string, seconds = this.program.limits.seconds): Promise<JudgedRun> {
-    const { command, needs, environment, folder, limits, source, withOwnName } = this.program;
+    const { limits, source, withOwnName } = this.program;
     const outputBytes = SPARE_OUTPUT_BYTES + 2 * expected.length;
     const job = {
-      command,
-      needs,
-      environment,
-      programFolder: folder,
+      ...this.program,
       limits: { ...limits, seconds, outputBytes },
       input,
       opensRelativeStdin: /["'`](\.\/)?dev\/stdin/.test(source),

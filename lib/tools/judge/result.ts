@@ -45,9 +45,9 @@ export interface Result {
   error?: { code: string; message: string };
 }
 
-/** The fields of a result for which none of the `total` tests has run. */
-export function notJudged(total: number): Omit<Result, "solution" | "language"> {
-  return { verdict: null, passed: 0, total, seconds: null, megabytes: null, tests: [] };
+/** A result for which none of the `total` tests has run. */
+export function notJudged(solution: string, total: number, language = "other"): Result {
+  return { solution, language, verdict: null, passed: 0, total, seconds: null, megabytes: null, tests: [] };
 }
 
 /** The codes of a null verdict that the student has caused. Any other means that judging failed. */

@@ -16,7 +16,7 @@ export function judgeHere(files, { isSandboxed = false, ...settings } = {}) {
   const tests = [{ name: "1.in", format: "5427", path: workspace.path("1.in"), expected: "2\n" }];
   return judgeSolution(
     sources.path(solution),
-    { runner, tests, onProgress() {}, ...settings },
+    { runner, tests, onStep() {}, ...settings },
     { root: sources.root, names },
   );
 }

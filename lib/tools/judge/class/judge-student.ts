@@ -40,7 +40,7 @@ interface Attempt {
 
 /** Never throws, so that one student's files cost nobody else their result. */
 export async function judgeStudent(student: Student, settings: JudgeSettings): Promise<Result> {
-  const unjudged = { solution: student.path, language: "other", ...notJudged(settings.tests.length) };
+  const unjudged = notJudged(student.path, settings.tests.length);
   let folder: string | undefined;
   try {
     folder = newFolder(settings.runner.workspace, "student");
@@ -76,7 +76,7 @@ async function tryOne(choice: Choice, files: Source[], root: string, settings: J
   const onTest = (test: JudgeTest, run: JudgedRun) => rightEscapes.set(test, countRightEscapes(run));
   const judge = (helpers: Source[]): Promise<Result> =>
     judgeWith(solution, helpers, root, { ...settings, onTest }).catch((error: unknown) => ({
-      ...{ solution: solution.path, language: "other", ...notJudged(settings.tests.length) },
+      ...notJudged(solution.path, settings.tests.length),
       error: faultOf(error),
     }));
   let { helpers } = choice;

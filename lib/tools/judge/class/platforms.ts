@@ -14,7 +14,7 @@ const GRADESCOPE = /^(submission_\d+)\/(.*)$/s;
 const METADATA = "submission_metadata.yml";
 
 /** Whose a file is. */
-export interface Owner {
+interface Owner {
   /** It tells apart two students of one name. */
   id: string;
   student: string;

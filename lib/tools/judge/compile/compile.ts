@@ -8,7 +8,7 @@ import { IoError, ioError } from "../../../io/system-error.ts";
 import { InputError } from "../../../puzzle/input-error.ts";
 import { decode } from "../../../puzzle/parse/decode.ts";
 import type { Limits } from "../run/limits.ts";
-import { type Run, type Runner, SOLUTION_PATH } from "../run/runner.ts";
+import { type Job, type Run, type Runner, SOLUTION_PATH } from "../run/runner.ts";
 import { languageOf } from "./languages.ts";
 import type { Recipe, Source } from "./recipe.ts";
 import { findTool } from "./tools.ts";
@@ -20,11 +20,7 @@ const INTERPRETER = /^(\/usr(\/local)?)?\/s?bin\/[^/]+$|\/(python|pypy|node|ruby
 
 export class CompileError extends Error {}
 
-export interface Program {
-  command: string[];
-  needs: string[];
-  environment: NodeJS.ProcessEnv;
-  folder: string;
+export interface Program extends Pick<Job, "command" | "needs" | "environment" | "folder"> {
   limits: Limits;
   /** The solution's text, or nothing if its language is unknown. */
   source: string;
@@ -64,7 +60,7 @@ export async function compile(path: string, options: CompileOptions): Promise<Pr
     const [program = "", ...args] = (template ?? ["{}"]).map((word) => word.split("{}").join(copy));
     const command = [program === copy ? executable(copy) : findTool(program), ...args];
     const source = language ? bytes.toString() : "";
-    return { command, needs, environment: {}, folder, limits, source, withOwnName: withoutFolders };
+    return { command, needs, folder, limits, source, withOwnName: withoutFolders };
   }
 
   const solution = await decoded(bytes);
@@ -96,13 +92,9 @@ export async function compile(path: string, options: CompileOptions): Promise<Pr
 }
 
 /** The first run that succeeds, or else the first run. */
-async function runCompiler(
-  { compile, alternatives = [] }: Recipe,
-  runner: Runner,
-  programFolder: string,
-): Promise<Run> {
+async function runCompiler({ compile, alternatives = [] }: Recipe, runner: Runner, folder: string): Promise<Run> {
   const run = (command: string[]): Promise<Run> =>
-    runner.run({ command, programFolder, limits: COMPILER_LIMITS, input: "", isCompiler: true });
+    runner.run({ command, folder, limits: COMPILER_LIMITS, input: "", isCompiler: true });
   const first = await run(compile);
   if (first.status === 0 || first.exceeded) return first;
   for (const command of alternatives) {

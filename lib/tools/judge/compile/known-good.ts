@@ -23,8 +23,7 @@ export async function checkMachine(solution: string, options: CompileOptions): P
     throw error instanceof CompileError ? fault("does not compile", error.message) : error;
   });
   const limits = { ...program.limits, outputBytes: OUTPUT_BYTES };
-  const job = { ...program, programFolder: folder, limits, input: "" };
-  const { exceeded, status, output, errors } = await options.runner.run(job);
+  const { exceeded, status, output, errors } = await options.runner.run({ ...program, limits, input: "" });
   // The user may have set limits that no program meets, which says nothing about the machine.
   if (!exceeded && (status !== 0 || !output.includes("1")))
     throw fault("does not run", program.withOwnName(errors || output));

@@ -20,7 +20,7 @@ export interface Job {
   /** Variables that its language needs. */
   environment?: NodeJS.ProcessEnv;
   /** The folder of the solution's program. */
-  programFolder: string;
+  folder: string;
   limits: RunLimits;
   input: string | { path: string };
   /** A compiler works in the program's folder, and its first messages matter more than its last. */
@@ -51,7 +51,7 @@ export class Runner {
   }
 
   async run(job: Job): Promise<Run> {
-    const { command, programFolder, limits, input, isCompiler = false } = job;
+    const { command, folder: programFolder, limits, input, isCompiler = false } = job;
     const root = newFolder(this.workspace, "run");
     const home = join(root, "work");
     const opened: number[] = [];
