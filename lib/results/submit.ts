@@ -23,12 +23,14 @@ export interface Submission {
   isInFolder: boolean;
   /** The paths of the local answers that came with it. */
   given?: string[] | undefined;
+  /** Is given the version of the local N.out as it was last seen, unless the input has failed. */
+  onResult?(version: string | undefined): void;
 }
 
 /** Gets a local input's result from the bucket, and saves it beside the input. It never throws. */
 export function submitInput(
   disk: Store,
-  { path, key, isNamed, isInFolder, given }: Submission,
+  { path, key, isNamed, isInFolder, given, onResult }: Submission,
   destination: Destination,
   force = false,
 ): Promise<Outcome> {
@@ -64,6 +66,7 @@ export function submitInput(
 
   async function submit(): Promise<Outcome> {
     const reconciled = await reconcile(disk, path, source);
+    if (reconciled.outcome.status !== "failed") onResult?.(reconciled.answers?.version);
     // N.ans may have changed although the input has not, also during the wait.
     if (reconciled.outcome.result) await sendGivenAnswers();
     const sent = [...sentVersions.keys()].map((name) => folderOf(key) + baseName(name));

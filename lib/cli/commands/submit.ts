@@ -68,6 +68,14 @@ export async function submit(args: string[], options: SubmitOptions): Promise<nu
     await reporter.addEach(removals);
   }
 
+  /** For each input, the version of its local N.out that its outcome was made from. */
+  const seenResults = new Map<string, string | undefined>();
+  async function hasOtherResult({ input: { key, target } }: StoredTest): Promise<boolean> {
+    if (dryRun || !seenResults.has(key)) return false;
+    const result = await target.store.statResult(resultNames(key).answers).catch(() => undefined);
+    return result?.version !== seenResults.get(key);
+  }
+
   const mutex = new KeyedMutex();
   function submitTest(set: TestSet, test: StoredTest): Promise<Outcome<string> | undefined> {
     const { input } = test;
@@ -77,12 +85,14 @@ export async function submit(args: string[], options: SubmitOptions): Promise<nu
       key,
       isNamed: input.scope === "named",
       isInFolder: folders.has(input.target),
+      onResult: (version: string | undefined) => seenResults.set(input.key, version),
     };
+    seenResults.delete(input.key);
     return outcomeOf(set, test, (_, { given }) =>
       mutex.run(resultNames(key).answers, () => submitInput(disk, { ...submission, given }, destination, force)),
     );
   }
-  const outcomes = await untilUnchanged(set, submitTest);
+  const outcomes = await untilUnchanged(set, submitTest, hasOtherResult);
   if (signal.aborted) await reporter.addEach([...outcomes.values()]);
   else await reporter.addTests(set, 1, async ({ input }) => outcomes.get(input.path));
   printNotices(set);
@@ -97,19 +107,15 @@ export async function submit(args: string[], options: SubmitOptions): Promise<nu
 async function untilUnchanged(
   first: TestSet,
   submitTest: (set: TestSet, test: StoredTest) => Promise<Outcome<string> | undefined>,
+  hasOtherResult: (test: StoredTest) => Promise<boolean>,
 ): Promise<Map<string, Outcome<string> | undefined>> {
   const outcomes = new Map<string, Outcome<string> | undefined>();
   const submitted = new Map<string, string>();
-  async function stateOf(test: StoredTest): Promise<string> {
-    const { key, target } = test.input;
-    // The result is looked at now, since it may have been written after the scan.
-    const result = await target.store.stat(resultNames(key).answers).catch(() => undefined);
-    return `${fingerprint(sourcesOf(test))} ${result?.version}`;
-  }
   for (let [set, round] = [first, 0]; ; set = await scan(first.targets, { versions: true })) {
     const due: StoredTest[] = [];
     for (const test of set.tests.filter(({ input }) => first.files.has(input.path))) {
-      if (submitted.get(test.input.path) !== (await stateOf(test))) due.push(test);
+      const isEdited = submitted.get(test.input.path) !== fingerprint(sourcesOf(test));
+      if (isEdited || (await hasOtherResult(test))) due.push(test);
     }
     if (due.length === 0 || round++ === MAX_ROUNDS) {
       const error = new StoreError("unsettled", "the input or its answers kept changing during the work");
@@ -119,8 +125,8 @@ async function untilUnchanged(
     // All start now, so that no upload waits for an earlier result.
     await Promise.all(
       due.map(async (test) => {
+        submitted.set(test.input.path, fingerprint(sourcesOf(test)));
         outcomes.set(test.input.path, await submitTest(set, test));
-        submitted.set(test.input.path, await stateOf(test));
         showProgress(`${grouped(outcomes.size)} of ${grouped(first.tests.length)} inputs so far`);
       }),
     );

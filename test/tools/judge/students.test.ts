@@ -47,7 +47,12 @@ test.each([
     ["a_b_1_10_my_grid-2.py", "a_b_1_11_5427_1_x.py", "a_b_1_text.html", "a_b_LATE_2_12_Main-1.java", "_3_13_hw.zip"],
     ["_3 hw.zip", "a_b_1 my_grid.py 5427_1_x.py text.html", "a_b_2 Main.java"],
   ],
-  ["Canvas, with two files of one name", ["a_1_10_hw-2.py", "a_1_9_hw-1.py"], ["a_1 a_1_9_hw-1.py hw.py"]],
+  ["Canvas, with two files of one name", ["a_101_10_hw-2.py", "a_101_9_hw-1.py"], ["a_101 a_101_9_hw-1.py hw.py"]],
+  [
+    "names with an assignment's and a student's number",
+    ["hw_3_71_a.py", "hw_03_72_b.py"],
+    ["hw_3_71_a.py hw_3_71_a.py", "hw_03_72_b.py hw_03_72_b.py"],
+  ],
   [
     "names that only look like Canvas's",
     ["bfs_26_3_a.py", "bfs_26_3_b.py", "hw_26_4_c/main.py"],
@@ -78,7 +83,7 @@ test.each([
     ["A a.py", "A b.py"],
   ],
   ["a class in a folder", ["cs_1_26_x/", "cs_1_26_x/a/m.py", "cs_1_26_x/b.py", "__MACOSX/x"], ["a m.py", "b.py b.py"]],
-  ["Canvas in a folder", ["hw/a_1_10_a.py", "hw/a_1_11_b.py"], ["a_1 a.py b.py"]],
+  ["Canvas in a folder", ["hw/a_101_10_a.py", "hw/a_101_11_b.py"], ["a_101 a.py b.py"]],
   ["a lone folder with one entry", ["a/main.py", "a/"], ["a main.py"]],
   ["a lone student of Moodle", ["A_assignsubmission_file/a.py", "A_assignsubmission_file/b.py"], ["A a.py b.py"]],
 ])("it finds the students of %s", async (_, entries, expected) => {

@@ -42,6 +42,9 @@ function moodle(path: string): Owner | undefined {
 
 function canvas(files: SubmittedFile[]): Owners {
   const ids = files.flatMap(({ name }) => CANVAS_IDS.exec(name) ?? []);
+  // In `hw_3_20260001_ann.py`, a small number that all files share is that of the assignment.
+  const userIds = new Set(files.map(({ name }) => Number(CANVAS.exec(name)?.[2] ?? 0)).filter(Boolean));
+  if (userIds.size === 1 && Math.min(...userIds) < 100) return () => undefined;
   return (path) => {
     const [, user, userId, file, typed = ""] = CANVAS.exec(path) ?? [];
     // Canvas gives no two files one id, so `bfs_2026_03_ann.py` and `bfs_2026_03_bo.py` are two students.
