@@ -1,7 +1,7 @@
 // What the handlers take from Lambda: their buckets, their options and their log.
 import { Console } from "node:console";
 import type { Context } from "aws-lambda";
-import { jsonLine } from "../lib/io/quoting.ts";
+import { jsonLine } from "../lib/io/text/quoting.ts";
 import { isInputBelow, stemOfAnswers } from "../lib/results/names.ts";
 import type { S3Store } from "../lib/store/s3/s3-store.ts";
 

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
-import { KeyedMutex } from "../lib/io/keyed-mutex.ts";
+import { KeyedMutex } from "../lib/io/concurrency/keyed-mutex.ts";
 import { answer } from "../lib/results/answer.ts";
 import { resultNames } from "../lib/results/names.ts";
 import { needsAttention } from "../lib/results/outcome.ts";
-import { newReadLimiter } from "../lib/results/read-limiter.ts";
+import { newReadLimiter } from "../lib/results/solving/read-limiter.ts";
 import type { Listing } from "../lib/store/listing.ts";
 import type { Store } from "../lib/store/store.ts";
 import { type LambdaContext, log, type OpenBucket, replacesAnswers, withinPrefix } from "./environment.ts";

@@ -1,5 +1,5 @@
 import { Metrics, MetricUnit } from "@aws-lambda-powertools/metrics";
-import type { Bytes } from "../lib/io/bytes.ts";
+import type { Bytes } from "../lib/io/streams/bytes.ts";
 import type { Outcome, Status } from "../lib/results/outcome.ts";
 import type { Entry, Store } from "../lib/store/store.ts";
 

@@ -1,5 +1,5 @@
 // The CDK takes any name with `-c`, so a misspelt option would silently deploy its default.
-import { quote } from "../lib/io/quoting.ts";
+import { quote } from "../lib/io/text/quoting.ts";
 
 // The CDK's own names hold a colon, apart from these.
 const CDK_NAMES = ["cli-telemetry", "acknowledged-issue-numbers"];

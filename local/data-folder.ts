@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../lib/cli/exit.ts";
-import { printable } from "../lib/io/quoting.ts";
+import { isOtherProcess } from "../lib/io/files/temporary-names.ts";
 import { ioError, isSystemError } from "../lib/io/system-error.ts";
-import { isOtherProcess } from "../lib/io/temporary-names.ts";
+import { printable } from "../lib/io/text/quoting.ts";
 import type { S3Access } from "./s3-access.ts";
 
 /** Marks the folder as ours, and holds the id of the process that uses it. */

@@ -1,7 +1,7 @@
 // What `npm run local` prints: text for people, or with --json one object a line and the rest on standard error.
 import { Reporter } from "../lib/cli/reporter.ts";
 import { printError, printIfRead } from "../lib/cli/terminal.ts";
-import { jsonLine, printable } from "../lib/io/quoting.ts";
+import { jsonLine, printable } from "../lib/io/text/quoting.ts";
 import type { Outcome } from "../lib/results/outcome.ts";
 import type { DeadLetter } from "./lambda.ts";
 import { clientSettings, REGION, type S3Access } from "./s3-access.ts";

@@ -1,7 +1,7 @@
-import { inParallel } from "../../lib/io/parallel.ts";
-import { jsonLine } from "../../lib/io/quoting.ts";
-import { inputsOfAnswers } from "../../lib/results/input-of-answers.ts";
+import { inParallel } from "../../lib/io/concurrency/parallel.ts";
+import { jsonLine } from "../../lib/io/text/quoting.ts";
 import { failedOutcome, type Outcome } from "../../lib/results/outcome.ts";
+import { inputsOfAnswers } from "../../lib/results/pairing/input-of-answers.ts";
 import { isRetryable } from "../../lib/store/errors.ts";
 import { isOurAnswers, isOurInput, type LambdaContext, type OpenBucket } from "../environment.ts";
 import { CONCURRENCY, Invocation } from "../invocation.ts";

@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream";
 import { json } from "node:stream/consumers";
 import split from "split2";
-import type { Bytes } from "../../lib/io/bytes.ts";
+import type { Bytes } from "../../lib/io/streams/bytes.ts";
 import type { BatchItem, Report } from "../batch-report.ts";
 import type { OpenBucket } from "../environment.ts";
 

@@ -1,4 +1,4 @@
-import { bytesOf } from "../../lib/io/bytes.ts";
+import { bytesOf } from "../../lib/io/streams/bytes.ts";
 import { type LambdaContext, log, type OpenBucket } from "../environment.ts";
 import { batchesOf, type ManifestAddress } from "./batches.ts";
 import { describe } from "./message.ts";

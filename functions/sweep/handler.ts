@@ -1,4 +1,4 @@
-import { inParallel } from "../../lib/io/parallel.ts";
+import { inParallel } from "../../lib/io/concurrency/parallel.ts";
 import type { Outcome } from "../../lib/results/outcome.ts";
 import { type Listing, partialListing } from "../../lib/store/listing.ts";
 import { listedObject } from "../../lib/store/s3/lookups.ts";

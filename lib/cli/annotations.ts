@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, normalize, relative, resolve, sep } from "node:path";
-import { isFile } from "../io/paths.ts";
-import { errorCommand, isInGitHubActions } from "../io/workflow-commands.ts";
+import { isFile } from "../io/files/paths.ts";
+import { errorCommand, isInGitHubActions } from "../io/text/workflow-commands.ts";
 import { describeErrorIn, type Outcome } from "../results/outcome.ts";
 import { printWorkflowCommand } from "./terminal.ts";
 

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, statSync } from "node:fs";
-import type { Bytes } from "../io/bytes.ts";
-import { fileBytes } from "../io/file-bytes.ts";
+import type { Bytes } from "../io/streams/bytes.ts";
+import { fileBytes } from "../io/streams/file-bytes.ts";
 import { ioError, isMissing } from "../io/system-error.ts";
 import { describeError, InputError } from "../puzzle/input-error.ts";
 import { annotate } from "./annotations.ts";

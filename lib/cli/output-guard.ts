@@ -1,7 +1,7 @@
 import { existsSync, fstatSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { checkWritable } from "../io/output-files.ts";
-import { isFolder, isTaken, nearestExisting, realPath } from "../io/paths.ts";
+import { checkWritable } from "../io/files/output-files.ts";
+import { isFolder, isTaken, nearestExisting, realPath } from "../io/files/paths.ts";
 import { ioError } from "../io/system-error.ts";
 import { UsageError } from "./exit.ts";
 

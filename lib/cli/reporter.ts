@@ -1,6 +1,6 @@
-import { counted, grouped } from "../io/numbers.ts";
-import { inParallel } from "../io/parallel.ts";
-import { jsonLine, printable } from "../io/quoting.ts";
+import { inParallel } from "../io/concurrency/parallel.ts";
+import { counted, grouped } from "../io/text/numbers.ts";
+import { jsonLine, printable } from "../io/text/quoting.ts";
 import { describeErrorIn, type Outcome } from "../results/outcome.ts";
 import { type StoredTest, type TestSet, targetsHolding } from "../testset/scan.ts";
 import { annotate } from "./annotations.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
-import { isPairedFolder } from "../results/layouts.ts";
 import { isInput, isLeftOutOfPackage, kindOf, leftOutFolder, leftOutNotice } from "../results/names.ts";
+import { isPairedFolder } from "../results/pairing/layouts.ts";
 import { diskStore } from "../store/disk/disk-store.ts";
 import { spelledAsOnDisk, statsOf } from "../store/disk/entry.ts";
 import { danglingLink, realFolder } from "../store/disk/walk.ts";

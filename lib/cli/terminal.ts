@@ -1,8 +1,8 @@
 import { writeSync } from "node:fs";
 import { styleText } from "node:util";
-import { printable } from "../io/quoting.ts";
 import { codeOf, ioError } from "../io/system-error.ts";
-import { withoutWorkflowCommands } from "../io/workflow-commands.ts";
+import { printable } from "../io/text/quoting.ts";
+import { withoutWorkflowCommands } from "../io/text/workflow-commands.ts";
 
 const COLUMNS_WITHOUT_A_TERMINAL = 200;
 const [WIPE_LINE, WRAP_OFF, WRAP_ON] = ["\r\x1b[K", "\x1b[?7l", "\x1b[?7h"];

@@ -1,6 +1,6 @@
 // What the commands share about a test set: solving its tests, and saying what was passed over.
-import { counted, grouped } from "../io/numbers.ts";
-import { printable } from "../io/quoting.ts";
+import { counted, grouped } from "../io/text/numbers.ts";
+import { printable } from "../io/text/quoting.ts";
 import { describeErrorIn } from "../results/outcome.ts";
 import { type CheckOptions, checkTest } from "../testset/check.ts";
 import { openTests } from "../testset/open-tests.ts";

@@ -1,7 +1,7 @@
 // `run --watch`: the timer and the messages around a Watcher. A folder is scanned like a bucket, because a disk's
 // notifications miss too much: a folder that is replaced, a link that is pointed elsewhere, a network drive.
 import { setTimeout as sleep } from "node:timers/promises";
-import { printable } from "../io/quoting.ts";
+import { printable } from "../io/text/quoting.ts";
 import { type StoredFile, scan, type TestSet } from "../testset/scan.ts";
 import type { Target } from "../testset/target.ts";
 import { Watcher, type Work } from "../testset/watcher.ts";

@@ -1,4 +1,4 @@
-import type { Bytes } from "../io/bytes.ts";
+import type { Bytes } from "../io/streams/bytes.ts";
 import type { Format } from "./formats.ts";
 import { readCases, readCasesSync } from "./parse/read-cases.ts";
 import { AnswerQueue } from "./solve/answer-queue.ts";

@@ -1,4 +1,4 @@
-import { printable } from "../io/quoting.ts";
+import { printable } from "../io/text/quoting.ts";
 
 export type InputErrorCode =
   | "empty"

@@ -1,4 +1,4 @@
-import { grouped } from "../io/numbers.ts";
+import { grouped } from "../io/text/numbers.ts";
 import type { Building } from "./building.ts";
 import type { Format } from "./formats.ts";
 import { InputError } from "./input-error.ts";

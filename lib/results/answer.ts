@@ -1,11 +1,11 @@
 import { retryIfChanged } from "../store/errors.ts";
 import type { Store } from "../store/store.ts";
+import { type VerifyOptions, verify } from "./comparing/given-answers.ts";
 import { dryRunStore } from "./dry-run.ts";
-import { type VerifyOptions, verify } from "./given-answers.ts";
 import { failedOutcome, type Outcome } from "./outcome.ts";
 import { reconcile } from "./reconcile.ts";
 import { confirmedResult } from "./result-state.ts";
-import { type SolveOptions, solver } from "./solve-input.ts";
+import { type SolveOptions, solver } from "./solving/solve-input.ts";
 
 export interface AnswerOptions extends SolveOptions, VerifyOptions {
   /** Say what would happen, and change nothing. */

@@ -1,4 +1,4 @@
-import { drain } from "../io/bytes.ts";
+import { drain } from "../io/streams/bytes.ts";
 import type { Store, StoredResult } from "../store/store.ts";
 
 /** A view of `store` in which results seem to be written and removed, while nothing changes. */

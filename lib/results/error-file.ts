@@ -1,10 +1,10 @@
-import { collect } from "../io/bytes.ts";
+import { collect } from "../io/streams/bytes.ts";
 import type { ErrorDetails } from "../puzzle/input-error.ts";
 import { baseName } from "../store/keys.ts";
 import type { Entry } from "../store/store.ts";
-import type { Refusal } from "./job.ts";
 import { isArchive } from "./names.ts";
 import { describeErrorIn } from "./outcome.ts";
+import type { Refusal } from "./solving/job.ts";
 
 // Error files that are already stored are known by this line, so it can never change.
 const SIGNATURE = "-- written by fire-escape, which removes this file once the fault is mended";

@@ -1,10 +1,10 @@
-import { bytesOf } from "../io/bytes.ts";
+import { bytesOf } from "../io/streams/bytes.ts";
 import { PreconditionFailed, StoreError } from "../store/errors.ts";
 import { baseName } from "../store/keys.ts";
 import type { Entry, Store, StoredResult } from "../store/store.ts";
-import type { Finding, Job, Refusal } from "./job.ts";
 import { describeErrorIn, failedOutcome, type Outcome, refusedOutcome } from "./outcome.ts";
 import { currentResult, oursOtherThan, type ResultState, readState, stampFor, storedOutcome } from "./result-state.ts";
+import type { Finding, Job, Refusal } from "./solving/job.ts";
 
 const MAX_ATTEMPTS = 5;
 

@@ -1,4 +1,4 @@
-import { collect } from "../io/bytes.ts";
+import { collect } from "../io/streams/bytes.ts";
 import { StoreError } from "../store/errors.ts";
 import { baseName } from "../store/keys.ts";
 import type { Listing } from "../store/listing.ts";

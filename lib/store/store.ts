@@ -1,4 +1,4 @@
-import type { Bytes, Range } from "../io/bytes.ts";
+import type { Bytes, Range } from "../io/streams/bytes.ts";
 import type { StoreError } from "./errors.ts";
 import type { Stamp } from "./stamp.ts";
 

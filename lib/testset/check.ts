@@ -1,12 +1,12 @@
-import { KeptCopy } from "../io/kept-copy.ts";
+import { KeptCopy } from "../io/streams/kept-copy.ts";
 import { type Format, requireFormat } from "../puzzle/formats.ts";
 import { type ErrorDetails, InputError } from "../puzzle/input-error.ts";
 import { StrictForm } from "../puzzle/parse/strict-form.ts";
-import { AnswerStream } from "../results/answer-stream.ts";
-import { firstMismatch } from "../results/compare.ts";
+import { firstMismatch } from "../results/comparing/compare.ts";
 import { withForceHint } from "../results/error-file.ts";
 import { isInput, resultNames } from "../results/names.ts";
 import { detailsOf, failedOutcome, type Outcome } from "../results/outcome.ts";
+import { AnswerStream } from "../results/solving/answer-stream.ts";
 import { PreconditionFailed, StoreError } from "../store/errors.ts";
 import { baseName } from "../store/keys.ts";
 import type { Content } from "../store/store.ts";

@@ -1,8 +1,9 @@
 // The tests of a set as `check` sees them: a zip gives a test for each of its inputs.
-import { type File, gap, type Test } from "../results/classify.ts";
-import { type NamedContent, toCompare } from "../results/compare.ts";
+
+import { type NamedContent, toCompare } from "../results/comparing/compare.ts";
 import { isArchive, leftOutNotices } from "../results/names.ts";
-import { unlessSkipped } from "../results/not-test-data.ts";
+import { type File, gap, type Test } from "../results/pairing/classify.ts";
+import { unlessSkipped } from "../results/solving/skipping.ts";
 import type { ZipTests } from "../results/zip/tests.ts";
 import { ignoreOutOfReach, StoreError } from "../store/errors.ts";
 import { baseName } from "../store/keys.ts";

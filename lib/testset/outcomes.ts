@@ -1,4 +1,4 @@
-import type { VerifyOptions } from "../results/given-answers.ts";
+import type { VerifyOptions } from "../results/comparing/given-answers.ts";
 import { isInputKind } from "../results/names.ts";
 import { failedOutcome, type Outcome } from "../results/outcome.ts";
 import { checkTest } from "./check.ts";

@@ -1,8 +1,8 @@
 // What the problem.xml of a Polygon package says about its tests.
 import type { XmlElement } from "@rgrove/parse-xml";
-import { collect } from "../io/bytes.ts";
+import { collect } from "../io/streams/bytes.ts";
 import { InputError } from "../puzzle/input-error.ts";
-import { type File, gap, isInTarget, type PassedOver } from "../results/classify.ts";
+import { type File, gap, isInTarget, type PassedOver } from "../results/pairing/classify.ts";
 import { baseName, folderOf } from "../store/keys.ts";
 import type { Content } from "../store/store.ts";
 

@@ -1,7 +1,7 @@
 // Which tests are samples. Samples are public, so in doubt a test is none.
 import { resolve, sep } from "node:path";
 import { dirname, isAbsolute } from "node:path/posix";
-import type { File } from "../results/classify.ts";
+import type { File } from "../results/pairing/classify.ts";
 import type { PolygonPackages } from "./polygon.ts";
 import type { Target } from "./target.ts";
 

@@ -1,8 +1,8 @@
 // Lists some targets and the files beside them, and finds the tests among them. Every command starts here.
-import { grouped } from "../io/numbers.ts";
-import { classify, type File, isInTarget, type PassedOver, type Test } from "../results/classify.ts";
-import { isAnswersFolder, isInputFolder, isPairedFolder } from "../results/layouts.ts";
+import { grouped } from "../io/text/numbers.ts";
 import { isInputKind, type Kind, kindOf, resultKeys, resultNames } from "../results/names.ts";
+import { classify, type File, isInTarget, type PassedOver, type Test } from "../results/pairing/classify.ts";
+import { isAnswersFolder, isInputFolder, isPairedFolder } from "../results/pairing/layouts.ts";
 import { AccessDenied, StoreError } from "../store/errors.ts";
 import { fileBehindPlaceholder, folded, otherSpellings } from "../store/keys.ts";
 import type { Listing } from "../store/listing.ts";

@@ -1,9 +1,9 @@
 // Says whether each input has a current result, and whether its given answers are right. It changes nothing.
 import { answer, confirmFromListing } from "../results/answer.ts";
-import type { VerifyOptions } from "../results/given-answers.ts";
-import { needsResult } from "../results/not-test-data.ts";
+import type { VerifyOptions } from "../results/comparing/given-answers.ts";
 import { detailsOf, failedOutcome, type Outcome } from "../results/outcome.ts";
 import { currentResult, inputOf, oursOtherThan, readState } from "../results/result-state.ts";
+import { needsResult } from "../results/solving/skipping.ts";
 import { retryIfChanged } from "../store/errors.ts";
 import type { Store } from "../store/store.ts";
 

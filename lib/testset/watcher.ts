@@ -1,5 +1,5 @@
 // What `run --watch` remembers between two scans of a folder or a bucket. It has no timer and prints nothing.
-import { inParallel } from "../io/parallel.ts";
+import { inParallel } from "../io/concurrency/parallel.ts";
 import { inputNamesOf, resultKeys, resultNames } from "../results/names.ts";
 import type { Outcome } from "../results/outcome.ts";
 import { isRetryable } from "../store/errors.ts";

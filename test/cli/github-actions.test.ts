@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { errorCommand, withoutWorkflowCommands } from "../../lib/io/workflow-commands.ts";
+import { errorCommand, withoutWorkflowCommands } from "../../lib/io/text/workflow-commands.ts";
 import { CLI, cli, start } from "../support/cli.ts";
 import { newFolder } from "../support/folder.ts";
 import { zipOf } from "../support/zip.ts";

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CreateBucketCommand, DeleteObjectCommand, GetObjectCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { describe, expect, test } from "vitest";
-import { bytesOf } from "../../lib/io/bytes.ts";
+import { bytesOf } from "../../lib/io/streams/bytes.ts";
 import { stampFor } from "../../lib/results/result-state.ts";
 import { PreconditionFailed } from "../../lib/store/errors.ts";
 import { SILENCE_MS } from "../../lib/store/s3/client.ts";

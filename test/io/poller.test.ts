@@ -1,5 +1,5 @@
 import { beforeEach, expect, test, vi } from "vitest";
-import { Poller } from "../../lib/io/poller.ts";
+import { Poller } from "../../lib/io/concurrency/poller.ts";
 
 // Time passes only in the poller's pauses.
 const clock = vi.hoisted(() => ({ ms: 0 }));

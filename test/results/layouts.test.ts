@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { classify } from "../../lib/results/classify.ts";
 import { kindOf } from "../../lib/results/names.ts";
+import { classify } from "../../lib/results/pairing/classify.ts";
 
 /** The answers of each test by its name, and the files that are passed over by name. */
 function sorted(names) {

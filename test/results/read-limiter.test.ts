@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { answer } from "../../lib/results/answer.ts";
-import { newReadLimiter } from "../../lib/results/read-limiter.ts";
+import { newReadLimiter } from "../../lib/results/solving/read-limiter.ts";
 import { newMemory } from "../support/memory-store.ts";
 
 const MIB = 2 ** 20;

@@ -3,8 +3,8 @@
 import { setImmediate as allAreWaiting } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { answer } from "../../lib/results/answer.ts";
-import { inputsOfAnswers } from "../../lib/results/input-of-answers.ts";
 import { isInput } from "../../lib/results/names.ts";
+import { inputsOfAnswers } from "../../lib/results/pairing/input-of-answers.ts";
 import { prune } from "../../lib/results/prune.ts";
 import { isRetryable, StoreError } from "../../lib/store/errors.ts";
 import { nameHash } from "../../lib/store/stamp.ts";

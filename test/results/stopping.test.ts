@@ -1,9 +1,9 @@
 // One read of a compressed file can hold thousands of cases, so a stop must not wait for the next read.
 import { gzipSync } from "node:zlib";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { drain } from "../../lib/io/bytes.ts";
+import { drain } from "../../lib/io/streams/bytes.ts";
 import { AnswerQueue } from "../../lib/puzzle/solve/answer-queue.ts";
-import { solveInput } from "../../lib/results/solve-input.ts";
+import { solveInput } from "../../lib/results/solving/solve-input.ts";
 import { diskStore } from "../../lib/store/disk/disk-store.ts";
 import { checkTest } from "../../lib/testset/check.ts";
 import { newFolder } from "../support/folder.ts";

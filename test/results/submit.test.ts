@@ -1,10 +1,10 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test, vi } from "vitest";
-import { collect } from "../../lib/io/bytes.ts";
+import { collect } from "../../lib/io/streams/bytes.ts";
 import { answer } from "../../lib/results/answer.ts";
-import { Destination } from "../../lib/results/destination.ts";
 import { isInput } from "../../lib/results/names.ts";
-import { submitInput } from "../../lib/results/submit.ts";
+import { Destination } from "../../lib/results/submit/destination.ts";
+import { submitInput } from "../../lib/results/submit/submit.ts";
 import { BAD, ONE, TWO } from "../cli/samples.ts";
 import { newMemory, versionOf } from "../support/memory-store.ts";
 

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { bytesOf } from "../../lib/io/bytes.ts";
+import { bytesOf } from "../../lib/io/streams/bytes.ts";
 import { PART_BYTES } from "../../lib/store/s3/quirks.ts";
 import { s3Store } from "../../lib/store/s3/s3-store.ts";
 import { cli } from "../support/cli.ts";

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import { connect as connectTo } from "node:net";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { bytesOf, collect } from "../../lib/io/bytes.ts";
+import { bytesOf, collect } from "../../lib/io/streams/bytes.ts";
 import { stampFor } from "../../lib/results/result-state.ts";
 import { connect, SILENCE_MS } from "../../lib/store/s3/client.ts";
 import { s3Store } from "../../lib/store/s3/s3-store.ts";

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { CreateBucketCommand, GetObjectCommand, HeadObjectCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import pMap from "p-map";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { bytesOf, collect } from "../../lib/io/bytes.ts";
+import { bytesOf, collect } from "../../lib/io/streams/bytes.ts";
 import { stampFor } from "../../lib/results/result-state.ts";
 import { PreconditionFailed } from "../../lib/store/errors.ts";
 import { SILENCE_MS } from "../../lib/store/s3/client.ts";

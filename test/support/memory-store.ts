@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { collect } from "../../lib/io/bytes.ts";
+import { collect } from "../../lib/io/streams/bytes.ts";
 import { kindOf } from "../../lib/results/names.ts";
 import { PreconditionFailed } from "../../lib/store/errors.ts";
 import { partialListing } from "../../lib/store/listing.ts";

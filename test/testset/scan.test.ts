@@ -1,8 +1,8 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { bytesOf } from "../../lib/io/bytes.ts";
-import { verify } from "../../lib/results/given-answers.ts";
+import { bytesOf } from "../../lib/io/streams/bytes.ts";
+import { verify } from "../../lib/results/comparing/given-answers.ts";
 import { isInputBelow } from "../../lib/results/names.ts";
 import { s3Error } from "../../lib/store/s3/errors.ts";
 import { BAD, LFS_POINTER, ONE, README, statuses, TWO } from "../cli/samples.ts";

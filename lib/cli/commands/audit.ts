@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, extname } from "node:path";
-import { checkWritable, writeFiles } from "../../io/output-files.ts";
-import { isFile, realPath } from "../../io/paths.ts";
-import { jsonLine, printable } from "../../io/quoting.ts";
+import { checkWritable, writeFiles } from "../../io/files/output-files.ts";
+import { isFile, realPath } from "../../io/files/paths.ts";
+import { jsonLine, printable } from "../../io/text/quoting.ts";
 import { isNeverInput } from "../../results/names.ts";
 import type { Content } from "../../store/store.ts";
 import { Audit } from "../../tools/audit/audit.ts";

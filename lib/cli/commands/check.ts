@@ -1,5 +1,5 @@
-import { counted, grouped } from "../../io/numbers.ts";
-import { inParallel } from "../../io/parallel.ts";
+import { inParallel } from "../../io/concurrency/parallel.ts";
+import { counted, grouped } from "../../io/text/numbers.ts";
 import { type CheckOptions, checkTest } from "../../testset/check.ts";
 import { openTests } from "../../testset/open-tests.ts";
 import { Exit } from "../exit.ts";

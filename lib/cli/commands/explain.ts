@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
-import { counted, grouped } from "../../io/numbers.ts";
-import { writeFiles } from "../../io/output-files.ts";
-import { isFolder } from "../../io/paths.ts";
-import { printable } from "../../io/quoting.ts";
+import { writeFiles } from "../../io/files/output-files.ts";
+import { isFolder } from "../../io/files/paths.ts";
 import { IoError } from "../../io/system-error.ts";
+import { counted, grouped } from "../../io/text/numbers.ts";
+import { printable } from "../../io/text/quoting.ts";
 import type { Building } from "../../puzzle/building.ts";
 import { readBuildings } from "../../puzzle/parse/read-buildings.ts";
 import { type Explanation, explainBuilding } from "../../tools/explain/explanation.ts";

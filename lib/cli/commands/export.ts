@@ -1,10 +1,10 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { counted, grouped } from "../../io/numbers.ts";
-import { isFile, isFolder, isTaken, realPath } from "../../io/paths.ts";
-import { printable, quote } from "../../io/quoting.ts";
+import { isFile, isFolder, isTaken, realPath } from "../../io/files/paths.ts";
+import { TEMPORARY_PREFIX, TemporaryOutput } from "../../io/files/whole-files.ts";
 import { ioError } from "../../io/system-error.ts";
-import { TEMPORARY_PREFIX, TemporaryOutput } from "../../io/whole-files.ts";
+import { counted, grouped } from "../../io/text/numbers.ts";
+import { printable, quote } from "../../io/text/quoting.ts";
 import type { Format } from "../../puzzle/formats.ts";
 import { isArchive } from "../../results/names.ts";
 import { DEFAULT_LIMITS } from "../../tools/default-limits.ts";

@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
 import { join, parse } from "node:path";
-import { counted, grouped } from "../../io/numbers.ts";
-import { checkWritable, writeFiles } from "../../io/output-files.ts";
-import { isFolder } from "../../io/paths.ts";
-import { printable, quote } from "../../io/quoting.ts";
+import { checkWritable, writeFiles } from "../../io/files/output-files.ts";
+import { isFolder } from "../../io/files/paths.ts";
 import { ioError } from "../../io/system-error.ts";
+import { counted, grouped } from "../../io/text/numbers.ts";
+import { printable, quote } from "../../io/text/quoting.ts";
 import { solveText } from "../../puzzle/answers.ts";
 import type { Format } from "../../puzzle/formats.ts";
 import { MAX_CELLS } from "../../puzzle/limits.ts";

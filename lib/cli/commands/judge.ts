@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { availableParallelism, tmpdir, totalmem } from "node:os";
-import { inParallel } from "../../io/parallel.ts";
-import { jsonLine, printable } from "../../io/quoting.ts";
-import { removeAbandoned, uniqueName } from "../../io/temporary-names.ts";
+import { inParallel } from "../../io/concurrency/parallel.ts";
+import { removeAbandoned, uniqueName } from "../../io/files/temporary-names.ts";
+import { jsonLine, printable } from "../../io/text/quoting.ts";
 import { describeErrorIn } from "../../results/outcome.ts";
 import type { SolvedTest } from "../../testset/check.ts";
 import type { JudgeSettings } from "../../tools/judge/judge.ts";

@@ -1,10 +1,10 @@
-import { KeyedMutex } from "../../io/keyed-mutex.ts";
-import { inParallel } from "../../io/parallel.ts";
+import { KeyedMutex } from "../../io/concurrency/keyed-mutex.ts";
+import { inParallel } from "../../io/concurrency/parallel.ts";
 import { answer } from "../../results/answer.ts";
 import { isInput, leftOutNotices, resultNames } from "../../results/names.ts";
 import type { Outcome } from "../../results/outcome.ts";
 import { prune } from "../../results/prune.ts";
-import { newReadLimiter } from "../../results/read-limiter.ts";
+import { newReadLimiter } from "../../results/solving/read-limiter.ts";
 import { asFolder, baseName } from "../../store/keys.ts";
 import type { Store } from "../../store/store.ts";
 import { addressed, outcomeOf } from "../../testset/outcomes.ts";

@@ -1,5 +1,5 @@
-import { inParallel } from "../../io/parallel.ts";
-import { Poller } from "../../io/poller.ts";
+import { inParallel } from "../../io/concurrency/parallel.ts";
+import { Poller } from "../../io/concurrency/poller.ts";
 import { addressed, outcomeOf } from "../../testset/outcomes.ts";
 import { listingOf, scan, strayResults, type TestSet, withResults } from "../../testset/scan.ts";
 import { statusOfInput, statusOfResult } from "../../testset/status.ts";

@@ -1,7 +1,7 @@
-import { drain } from "../../io/bytes.ts";
+import { drain } from "../../io/streams/bytes.ts";
 import { type Format, requireFormat } from "../../puzzle/formats.ts";
 import { StrictForm } from "../../puzzle/parse/strict-form.ts";
-import { AnswerStream } from "../../results/answer-stream.ts";
+import { AnswerStream } from "../../results/solving/answer-stream.ts";
 import { Exit } from "../exit.ts";
 import { readInput } from "../input-file.ts";
 

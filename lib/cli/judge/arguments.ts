@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { split } from "shlex";
-import { printable } from "../../io/quoting.ts";
 import { ioError } from "../../io/system-error.ts";
+import { printable } from "../../io/text/quoting.ts";
 import type { Format } from "../../puzzle/formats.ts";
 import { InputError } from "../../puzzle/input-error.ts";
 import { isArchive } from "../../results/names.ts";

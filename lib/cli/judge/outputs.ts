@@ -2,10 +2,10 @@
 
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, parse } from "node:path";
-import { type OutputFile, writeFiles } from "../../io/output-files.ts";
-import { isFile } from "../../io/paths.ts";
-import { printable } from "../../io/quoting.ts";
+import { type OutputFile, writeFiles } from "../../io/files/output-files.ts";
+import { isFile } from "../../io/files/paths.ts";
 import { ioError } from "../../io/system-error.ts";
+import { printable } from "../../io/text/quoting.ts";
 import { toCsv } from "../../tools/judge/report/csv.ts";
 import { feedbackMark, feedbackPage, reportPage } from "../../tools/judge/report/html.ts";
 import type { Setup } from "../../tools/judge/report/section.ts";

@@ -1,4 +1,4 @@
-import { clip, quote, RAW_BYTE } from "../../io/quoting.ts";
+import { clip, quote, RAW_BYTE } from "../../io/text/quoting.ts";
 import { cellSymbol, type Symbols } from "../formats.ts";
 import { InputError, type Position } from "../input-error.ts";
 

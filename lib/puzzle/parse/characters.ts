@@ -1,4 +1,4 @@
-import { RAW_BYTE } from "../../io/quoting.ts";
+import { RAW_BYTE } from "../../io/text/quoting.ts";
 
 export const MAX_CHARACTER_BYTES = 4;
 const ZERO_WIDTH = [0x200b, 0x2060, 0xfeff];

@@ -1,4 +1,4 @@
-import type { Bytes } from "../../io/bytes.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
 import { InputError } from "../input-error.ts";
 import { lfsPointerError } from "./lfs-pointer.ts";
 import { isBinary } from "./text-line.ts";

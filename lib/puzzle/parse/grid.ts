@@ -1,4 +1,4 @@
-import { counted } from "../../io/numbers.ts";
+import { counted } from "../../io/text/numbers.ts";
 import { AT_AND_STAR, type CellSymbol, type Symbols, sizeOrder } from "../formats.ts";
 import { InputError } from "../input-error.ts";
 import type { Kernel } from "../solve/kernel.ts";

@@ -1,6 +1,6 @@
 import { finished } from "node:stream";
 import { createGunzip, type Gunzip } from "node:zlib";
-import type { Bytes } from "../../io/bytes.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
 import { CorruptArchive } from "../input-error.ts";
 
 /**

@@ -1,5 +1,5 @@
-import { grouped } from "../../io/numbers.ts";
-import { clip, quote } from "../../io/quoting.ts";
+import { grouped } from "../../io/text/numbers.ts";
+import { clip, quote } from "../../io/text/quoting.ts";
 import { InputError, type Position } from "../input-error.ts";
 import { MAX_CELLS, MAX_TITLE_LINES } from "../limits.ts";
 import { hasPerson, isBinary, isFence, isOnlyCells, isOnlyNumbers } from "./text-line.ts";

@@ -1,5 +1,5 @@
-import { counted } from "../../io/numbers.ts";
-import { clip, quote } from "../../io/quoting.ts";
+import { counted } from "../../io/text/numbers.ts";
+import { clip, quote } from "../../io/text/quoting.ts";
 import { AT_AND_STAR, cellSymbol, type Format, formatOf, type Symbols, sizeOrder } from "../formats.ts";
 import { InputError } from "../input-error.ts";
 import { MAX_TEXT_BYTES } from "../limits.ts";

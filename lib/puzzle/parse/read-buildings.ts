@@ -1,4 +1,4 @@
-import type { Bytes } from "../../io/bytes.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
 import { type Building, Cell } from "../building.ts";
 import type { Format } from "../formats.ts";
 import type { Kernel, PackedBuilding } from "../solve/kernel.ts";

@@ -1,4 +1,4 @@
-import type { Bytes } from "../../io/bytes.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
 import { Kernel } from "../solve/kernel.ts";
 import { decode } from "./decode.ts";
 import { type CaseSink, Parser } from "./parser.ts";

@@ -1,4 +1,4 @@
-import type { Bytes } from "../../io/bytes.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
 import { InputError } from "../input-error.ts";
 import { MAX_CASES_IN_5427, MAX_JUDGE_SIDE } from "../limits.ts";
 

@@ -1,6 +1,6 @@
 import yauzl from "yauzl";
-import { bytesOf, collect } from "../../io/bytes.ts";
-import { grouped } from "../../io/numbers.ts";
+import { bytesOf, collect } from "../../io/streams/bytes.ts";
+import { grouped } from "../../io/text/numbers.ts";
 import { CorruptArchive, InputError } from "../../puzzle/input-error.ts";
 import { decode } from "../../puzzle/parse/decode.ts";
 import { isHidden } from "../../store/keys.ts";

@@ -1,5 +1,5 @@
 import yauzl from "yauzl";
-import { type Bytes, collect, type Range } from "../../io/bytes.ts";
+import { type Bytes, collect, type Range } from "../../io/streams/bytes.ts";
 import type { Entry } from "../../store/store.ts";
 
 const BLOCK_BYTES = 2 ** 20;

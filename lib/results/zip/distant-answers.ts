@@ -1,6 +1,6 @@
 // `zip -r` stores answers far from their inputs, in no useful order. Jumping between them would cost a request for each
 // member, so the zip is read twice from front to back: once for the distant answers, then once for the inputs.
-import type { Test } from "../classify.ts";
+import type { Test } from "../pairing/classify.ts";
 import { type Member, ReadableMember } from "./member.ts";
 import type { MemberFile } from "./tests.ts";
 

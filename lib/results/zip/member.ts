@@ -1,8 +1,8 @@
 import { pipeline, Readable } from "node:stream";
 import { crc32, createInflateRaw, inflateRawSync } from "node:zlib";
 import type yauzl from "yauzl";
-import { type Bytes, collect, unpooled } from "../../io/bytes.ts";
-import { yieldToEventLoop } from "../../io/event-loop.ts";
+import { yieldToEventLoop } from "../../io/concurrency/event-loop.ts";
+import { type Bytes, collect, unpooled } from "../../io/streams/bytes.ts";
 import { codeOf } from "../../io/system-error.ts";
 import { CorruptArchive, InputError } from "../../puzzle/input-error.ts";
 import { throwIfStopped } from "../../store/errors.ts";

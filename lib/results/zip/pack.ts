@@ -1,7 +1,7 @@
 import { pipeline, Readable } from "node:stream";
 import { crc32, createDeflateRaw, deflateRawSync } from "node:zlib";
 import { Zip, type ZipInputFile } from "fflate";
-import type { Bytes } from "../../io/bytes.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
 
 // A deflated Unix file. The time is fixed, so that equal answers give an equal zip.
 const MEMBER = { compression: 8, os: 3, attrs: 0o100664 * 2 ** 16, mtime: new Date(2000, 0, 1) };

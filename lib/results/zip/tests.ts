@@ -1,8 +1,8 @@
 import { InputError } from "../../puzzle/input-error.ts";
 import { baseName, fileBehindPlaceholder } from "../../store/keys.ts";
 import type { Entry } from "../../store/store.ts";
-import { classify, type File, type PassedOver, type Test } from "../classify.ts";
 import { kindOfMember } from "../names.ts";
+import { classify, type File, type PassedOver, type Test } from "../pairing/classify.ts";
 import { type Archive, isRefusedMember, openArchive } from "./archive.ts";
 import type { Member } from "./member.ts";
 

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { closeSync, existsSync, fstatSync, openSync, rmSync, type Stats, unlinkSync, writeFileSync } from "node:fs";
-import type { Bytes } from "../../io/bytes.ts";
-import { yieldToEventLoop } from "../../io/event-loop.ts";
-import { moveWithoutReplacing, renameWhenFree } from "../../io/whole-files.ts";
+import { yieldToEventLoop } from "../../io/concurrency/event-loop.ts";
+import { moveWithoutReplacing, renameWhenFree } from "../../io/files/whole-files.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
 import { PreconditionFailed, throwIfStopped } from "../errors.ts";
 import type { Stamp } from "../stamp.ts";
 import type { Entry, StatOptions, Store, StoredResult } from "../store.ts";

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, lstatSync, openSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename } from "node:path";
-import type { Bytes, Range } from "../../io/bytes.ts";
-import { fileBytes } from "../../io/file-bytes.ts";
+import type { Bytes, Range } from "../../io/streams/bytes.ts";
+import { fileBytes } from "../../io/streams/file-bytes.ts";
 import { codeOf, ifPresent, isMissing } from "../../io/system-error.ts";
 import { PreconditionFailed, StoreError, throwIfStopped } from "../errors.ts";
 import { baseName, folded } from "../keys.ts";

@@ -1,9 +1,9 @@
 // The hidden folder beside the results. A result's stamp is filed there under the hash of its name, and starts with
 // the digest of its content, so an edited result has none.
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { removeAbandoned, uniqueName } from "../../io/files/temporary-names.ts";
+import { renameWhenFree } from "../../io/files/whole-files.ts";
 import { codeOf, ifPresent, isMissing } from "../../io/system-error.ts";
-import { removeAbandoned, uniqueName } from "../../io/temporary-names.ts";
-import { renameWhenFree } from "../../io/whole-files.ts";
 import { StoreError } from "../errors.ts";
 import { folderOf } from "../keys.ts";
 import { decodeStamp, encodeStamp, nameHash, type Stamp } from "../stamp.ts";

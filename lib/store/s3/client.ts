@@ -1,6 +1,6 @@
 import { S3Client } from "@aws-sdk/client-s3";
 import { parseKnownFiles } from "@smithy/core/config";
-import { quote } from "../../io/quoting.ts";
+import { quote } from "../../io/text/quoting.ts";
 
 /** Three silent tries end well within 30 seconds. From 6,000 on, the SDK would add 3 seconds to each. */
 export const SILENCE_MS = 5900;

@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GetObjectCommand, type GetObjectCommandOutput } from "@aws-sdk/client-s3";
-import type { Bytes, Range } from "../../io/bytes.ts";
+import type { Bytes, Range } from "../../io/streams/bytes.ts";
 import { PreconditionFailed } from "../errors.ts";
 import { type Connection, TRIES } from "./client.ts";
 import { s3Error } from "./errors.ts";

@@ -2,7 +2,7 @@
 import type { IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 import type { HeadObjectCommandOutput, S3Client } from "@aws-sdk/client-s3";
-import { quote } from "../../io/quoting.ts";
+import { quote } from "../../io/text/quoting.ts";
 import { PreconditionFailed, StoreError } from "../errors.ts";
 import { statusOf } from "./errors.ts";
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { CopyObjectCommand, DeleteObjectCommand, type HeadObjectCommandOutput as Head } from "@aws-sdk/client-s3";
-import type { Bytes, Range } from "../../io/bytes.ts";
+import type { Bytes, Range } from "../../io/streams/bytes.ts";
 import { decodeStamp, encodeStamp, type Stamp } from "../stamp.ts";
 import type { Entry, Store, StoredResult } from "../store.ts";
 import { type Connection, sharedConnection } from "./client.ts";

@@ -8,7 +8,7 @@ import {
   PutObjectCommand,
   UploadPartCommand,
 } from "@aws-sdk/client-s3";
-import type { Bytes } from "../../io/bytes.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
 import type { Connection } from "./client.ts";
 import { s3Error } from "./errors.ts";
 import { type Condition, PART_BYTES, versionOf } from "./quirks.ts";

@@ -1,5 +1,5 @@
-import { counted, grouped } from "../../io/numbers.ts";
-import { printable } from "../../io/quoting.ts";
+import { counted, grouped } from "../../io/text/numbers.ts";
+import { printable } from "../../io/text/quoting.ts";
 import type { Place, Report } from "./audit.ts";
 
 const MAX_GROUPS_SHOWN = 10;

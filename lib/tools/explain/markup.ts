@@ -1,4 +1,4 @@
-import { printable } from "../../io/quoting.ts";
+import { printable } from "../../io/text/quoting.ts";
 
 /** Escapes text for HTML and XML. No XML document may hold U+FFFE or U+FFFF, even as a reference. */
 export function escaped(text: string): string {

@@ -1,4 +1,4 @@
-import { grouped } from "../../io/numbers.ts";
+import { grouped } from "../../io/text/numbers.ts";
 import type { Building } from "../../puzzle/building.ts";
 import { NEVER } from "../../puzzle/reference-search.ts";
 import type { Explanation } from "./explanation.ts";

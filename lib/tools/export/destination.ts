@@ -11,9 +11,9 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { type Bytes, collect } from "../../io/bytes.ts";
-import { isFile, isTaken } from "../../io/paths.ts";
-import { renameWhenFree, type TemporaryOutput } from "../../io/whole-files.ts";
+import { isFile, isTaken } from "../../io/files/paths.ts";
+import { renameWhenFree, type TemporaryOutput } from "../../io/files/whole-files.ts";
+import { type Bytes, collect } from "../../io/streams/bytes.ts";
 import { InputError } from "../../puzzle/input-error.ts";
 import { openArchive } from "../../results/zip/archive.ts";
 import { pack } from "../../results/zip/pack.ts";

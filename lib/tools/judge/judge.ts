@@ -1,4 +1,4 @@
-import { quote } from "../../io/quoting.ts";
+import { quote } from "../../io/text/quoting.ts";
 import { detailsOf } from "../../results/outcome.ts";
 import { DEFAULT_LIMITS } from "../default-limits.ts";
 import { CompileError, compile, type Helpers } from "./compile/compile.ts";

@@ -3,7 +3,7 @@
 import { createReadStream, createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { type Bytes, collect } from "../../io/bytes.ts";
+import { type Bytes, collect } from "../../io/streams/bytes.ts";
 import { ioError } from "../../io/system-error.ts";
 import { solveBytes } from "../../puzzle/answers.ts";
 import type { Building } from "../../puzzle/building.ts";

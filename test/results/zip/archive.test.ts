@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { drain } from "../../../lib/io/bytes.ts";
+import { drain } from "../../../lib/io/streams/bytes.ts";
 import { openArchive } from "../../../lib/results/zip/archive.ts";
 import { many, ONE } from "../../cli/samples.ts";
 import { zipOf } from "../../support/zip.ts";

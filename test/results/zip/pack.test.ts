@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { bytesOf, collect } from "../../../lib/io/bytes.ts";
+import { bytesOf, collect } from "../../../lib/io/streams/bytes.ts";
 import { pack } from "../../../lib/results/zip/pack.ts";
 import { unzipped } from "../../support/zip.ts";
 

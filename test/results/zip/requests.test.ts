@@ -1,6 +1,6 @@
 // @module-tag slow
 import { expect, test } from "vitest";
-import { inParallel } from "../../../lib/io/parallel.ts";
+import { inParallel } from "../../../lib/io/concurrency/parallel.ts";
 import { answer } from "../../../lib/results/answer.ts";
 import { checkTest } from "../../../lib/testset/check.ts";
 import { openTests } from "../../../lib/testset/open-tests.ts";

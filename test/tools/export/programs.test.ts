@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bytesOf } from "../../../lib/io/bytes.ts";
+import { bytesOf } from "../../../lib/io/streams/bytes.ts";
 import { buildingOf } from "../../../lib/puzzle/building.ts";
 import { checkTest } from "../../../lib/testset/check.ts";
 import { CATCHING_CASES } from "../../../lib/tools/audit/catching-cases.ts";

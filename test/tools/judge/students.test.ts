@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bytesOf } from "../../../lib/io/bytes.ts";
+import { bytesOf } from "../../../lib/io/streams/bytes.ts";
 import { choose, likelyHelpers } from "../../../lib/tools/judge/class/choose.ts";
 import { studentsOf } from "../../../lib/tools/judge/class/students.ts";
 import { languageOf } from "../../../lib/tools/judge/compile/languages.ts";

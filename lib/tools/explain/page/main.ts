@@ -1,4 +1,4 @@
-import { grouped } from "../../../io/numbers.ts";
+import { grouped } from "../../../io/text/numbers.ts";
 import { latestTime } from "../../../puzzle/reference-search.ts";
 import { explainBuilding, withRouteToLastCell } from "../explanation.ts";
 import { unpack } from "../packed-building.ts";

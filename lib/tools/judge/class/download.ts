@@ -2,7 +2,7 @@
 import { createReadStream, lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import yauzl from "yauzl";
-import { bytesOf } from "../../../io/bytes.ts";
+import { bytesOf } from "../../../io/streams/bytes.ts";
 import { ioError } from "../../../io/system-error.ts";
 import { InputError } from "../../../puzzle/input-error.ts";
 import { openArchive } from "../../../results/zip/archive.ts";

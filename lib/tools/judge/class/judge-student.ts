@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { collect } from "../../../io/bytes.ts";
-import { grouped } from "../../../io/numbers.ts";
+import { collect } from "../../../io/streams/bytes.ts";
 import { codeOf, ioError } from "../../../io/system-error.ts";
+import { grouped } from "../../../io/text/numbers.ts";
 import { InputError } from "../../../puzzle/input-error.ts";
 import { isArchive } from "../../../results/names.ts";
 import { detailsOf } from "../../../results/outcome.ts";

@@ -1,5 +1,5 @@
 // How learning platforms name the entries of a class's download.
-import { collect } from "../../../io/bytes.ts";
+import { collect } from "../../../io/streams/bytes.ts";
 import { InputError } from "../../../puzzle/input-error.ts";
 import type { SubmittedFile } from "./download.ts";
 

@@ -2,9 +2,9 @@
 import { accessSync, constants, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, extname, join, relative, resolve, sep } from "node:path";
 import which from "which";
-import { bytesOf, collect } from "../../../io/bytes.ts";
-import { quote } from "../../../io/quoting.ts";
+import { bytesOf, collect } from "../../../io/streams/bytes.ts";
 import { IoError, ioError } from "../../../io/system-error.ts";
+import { quote } from "../../../io/text/quoting.ts";
 import { InputError } from "../../../puzzle/input-error.ts";
 import { decode } from "../../../puzzle/parse/decode.ts";
 import type { Limits } from "../run/limits.ts";

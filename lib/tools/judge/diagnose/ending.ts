@@ -1,6 +1,6 @@
 // Describes how one run ended.
-import { grouped } from "../../../io/numbers.ts";
-import { quote } from "../../../io/quoting.ts";
+import { grouped } from "../../../io/text/numbers.ts";
+import { quote } from "../../../io/text/quoting.ts";
 import { describeExit, type JudgedRun } from "../judged-run.ts";
 import type { Limits } from "../run/limits.ts";
 

@@ -1,5 +1,5 @@
 // Faults in how a solution reads and prints. Each hint rests on runs of the solution, not on its source alone.
-import { quote } from "../../../io/quoting.ts";
+import { quote } from "../../../io/text/quoting.ts";
 import { FORMAT_DESCRIPTIONS, type Format, sizeOrder, symbolsOf } from "../../../puzzle/formats.ts";
 import { drawn } from "../../buildings/plan.ts";
 import { type CompiledSolution, type JudgedRun, tokensOf } from "../judged-run.ts";

@@ -1,5 +1,5 @@
 // Hints from the pattern of a solution's wrong answers. Each runs the solution on files that could refute it.
-import { grouped } from "../../../io/numbers.ts";
+import { grouped } from "../../../io/text/numbers.ts";
 import { type Building, firesOf } from "../../../puzzle/building.ts";
 import { type Format, sizeOrder, symbolsOf } from "../../../puzzle/formats.ts";
 import { diagonalCorridor } from "../../buildings/layouts.ts";

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import { printable } from "../../../io/quoting.ts";
+import { printable } from "../../../io/text/quoting.ts";
 import type { Result } from "../result.ts";
 import { firstFailure, reasonOf } from "./wording.ts";
 

@@ -1,5 +1,5 @@
 // One result as HTML, with all that is needed to reproduce its failure. Both pages use it.
-import { counted, grouped } from "../../../io/numbers.ts";
+import { counted, grouped } from "../../../io/text/numbers.ts";
 import { escaped } from "../../explain/markup.ts";
 import { headline, reasons } from "../../explain/summary.ts";
 import { toMapSvg } from "../../explain/svg.ts";

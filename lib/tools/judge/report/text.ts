@@ -1,5 +1,5 @@
-import { counted } from "../../../io/numbers.ts";
-import { printable } from "../../../io/quoting.ts";
+import { counted } from "../../../io/text/numbers.ts";
+import { printable } from "../../../io/text/quoting.ts";
 import { reasons } from "../../explain/summary.ts";
 import { type Screen, textMaps } from "../../explain/text-maps.ts";
 import type { Result } from "../result.ts";

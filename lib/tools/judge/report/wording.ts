@@ -1,6 +1,6 @@
 // The wording that the terminal, the CSV file and the page share. Callers must escape it.
-import { bytesOf } from "../../../io/bytes.ts";
-import { clip } from "../../../io/quoting.ts";
+import { bytesOf } from "../../../io/streams/bytes.ts";
+import { clip } from "../../../io/text/quoting.ts";
 import type { Building } from "../../../puzzle/building.ts";
 import { MISTAKES } from "../../audit/mistakes.ts";
 import { type Explanation, explainBuilding } from "../../explain/explanation.ts";

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpat
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import which from "which";
-import { isFolder } from "../../../io/paths.ts";
+import { isFolder } from "../../../io/files/paths.ts";
 import { IoError } from "../../../io/system-error.ts";
 
 const ISOLATION = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"];

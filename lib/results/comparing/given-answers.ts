@@ -1,18 +1,18 @@
 // The answers that came with an input, such as N.ans. They are never written, and no stamp records them, so each run
 // compares them again.
-import { collect, drain } from "../io/bytes.ts";
-import { type ErrorDetails, InputError } from "../puzzle/input-error.ts";
-import { ignoreOutOfReach } from "../store/errors.ts";
-import { folded, folderOf, otherSpellings } from "../store/keys.ts";
-import type { Listing } from "../store/listing.ts";
-import type { Content, Entry, Store } from "../store/store.ts";
-import { AnswerStream } from "./answer-stream.ts";
+import { collect, drain } from "../../io/streams/bytes.ts";
+import { type ErrorDetails, InputError } from "../../puzzle/input-error.ts";
+import { ignoreOutOfReach } from "../../store/errors.ts";
+import { folded, folderOf, otherSpellings } from "../../store/keys.ts";
+import type { Listing } from "../../store/listing.ts";
+import type { Content, Entry, Store } from "../../store/store.ts";
+import { answerNames, isArchive, resultNames } from "../names.ts";
+import { detailsOf, type Outcome } from "../outcome.ts";
+import type { Reconciled } from "../reconcile.ts";
+import { AnswerStream } from "../solving/answer-stream.ts";
+import { noReadLimit, type ReadLimiter } from "../solving/read-limiter.ts";
+import { solveInput } from "../solving/solve-input.ts";
 import { firstMismatch, type NamedContent, toCompare } from "./compare.ts";
-import { answerNames, isArchive, resultNames } from "./names.ts";
-import { detailsOf, type Outcome } from "./outcome.ts";
-import { noReadLimit, type ReadLimiter } from "./read-limiter.ts";
-import type { Reconciled } from "./reconcile.ts";
-import { solveInput } from "./solve-input.ts";
 
 const MAX_SMALL_BYTES = 2 ** 16;
 

@@ -1,8 +1,8 @@
 import { accessSync, closeSync, constants, existsSync, openSync, statSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { IoError, ifPresent, ioError } from "./system-error.ts";
+import { IoError, ifPresent, ioError } from "../system-error.ts";
+import { withoutWorkflowCommands } from "../text/workflow-commands.ts";
 import { TemporaryOutput } from "./whole-files.ts";
-import { withoutWorkflowCommands } from "./workflow-commands.ts";
 
 const STANDARD_STREAM = /^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/[12])$/;
 

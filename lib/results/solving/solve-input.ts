@@ -1,16 +1,16 @@
-import type { Bytes } from "../io/bytes.ts";
-import { InputError } from "../puzzle/input-error.ts";
-import { baseName } from "../store/keys.ts";
-import type { Entry } from "../store/store.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
+import { InputError } from "../../puzzle/input-error.ts";
+import { baseName } from "../../store/keys.ts";
+import type { Entry } from "../../store/store.ts";
+import { firstMismatch, isText } from "../comparing/compare.ts";
+import { refusalOf, withForceHint } from "../error-file.ts";
+import { isArchive } from "../names.ts";
+import { detailsOf } from "../outcome.ts";
+import type { ResultSource } from "../reconcile.ts";
 import { AnswerStream, ByteBudget, ShareExceeded, SizeLimitError } from "./answer-stream.ts";
-import { firstMismatch, isText } from "./compare.ts";
-import { refusalOf, withForceHint } from "./error-file.ts";
 import type { Finding, Job, Refusal } from "./job.ts";
-import { isArchive } from "./names.ts";
-import { unlessSkipped } from "./not-test-data.ts";
-import { detailsOf } from "./outcome.ts";
 import { noReadLimit, type ReadLimiter } from "./read-limiter.ts";
-import type { ResultSource } from "./reconcile.ts";
+import { unlessSkipped } from "./skipping.ts";
 
 export interface SolveOptions extends Pick<Job, "limit" | "onArchive"> {
   /** Replace someone else's text answers, in place of comparing them. */
@@ -52,7 +52,7 @@ export async function isReplaceable(input: Entry, theirAnswers: Entry | undefine
 export async function solveInput(job: Job): Promise<Finding> {
   const { input, limit } = job;
   try {
-    if (isArchive(input.key)) return await (await import("./zip/solve-zip.ts")).solveZip(job);
+    if (isArchive(input.key)) return await (await import("../zip/solve-zip.ts")).solveZip(job);
     return (await unlessSkipped(input.key, input, () => solveFile(job))) ?? { status: "skipped" };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,6 +1,7 @@
 // Tells the tests, their answers and all other files apart by their names, in folders, buckets and zips alike.
-import type { StoreError } from "../store/errors.ts";
-import { baseName } from "../store/keys.ts";
+import type { StoreError } from "../../store/errors.ts";
+import { baseName } from "../../store/keys.ts";
+import { isArchive, isInputKind, type Kind } from "../names.ts";
 import {
   type Claim,
   hasAnswersSuffix,
@@ -11,7 +12,6 @@ import {
   mayHoldData,
   pairUp,
 } from "./layouts.ts";
-import { isArchive, isInputKind, type Kind } from "./names.ts";
 
 export interface File {
   /** A path or an s3:// address. A zip's member is `set.zip/1.out`. A folder that could not be listed ends in `/`. */

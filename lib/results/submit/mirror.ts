@@ -1,13 +1,13 @@
 // `submit --delete`: removes from a bucket the inputs and the N.ans that the local folders lack.
-import { PreconditionFailed, StoreError } from "../store/errors.ts";
-import { baseName } from "../store/keys.ts";
-import type { Entry, Listed, Store } from "../store/store.ts";
-import { isInputKind, isLeftOutOfPackage, kindOf, resultKeys } from "./names.ts";
-import { needsResult } from "./not-test-data.ts";
-import { failedOutcome, type Outcome } from "./outcome.ts";
-import { prune } from "./prune.ts";
-import { inputOf, readState } from "./result-state.ts";
-import { isReplaceable } from "./solve-input.ts";
+import { PreconditionFailed, StoreError } from "../../store/errors.ts";
+import { baseName } from "../../store/keys.ts";
+import type { Entry, Listed, Store } from "../../store/store.ts";
+import { isInputKind, isLeftOutOfPackage, kindOf, resultKeys } from "../names.ts";
+import { failedOutcome, type Outcome } from "../outcome.ts";
+import { prune } from "../prune.ts";
+import { inputOf, readState } from "../result-state.ts";
+import { needsResult } from "../solving/skipping.ts";
+import { isReplaceable } from "../solving/solve-input.ts";
 
 /**
  * Those of the `listed` objects below `folder` that may have to go. `held` are the keys of the local files. One

@@ -1,12 +1,12 @@
-import { collect } from "../io/bytes.ts";
-import { CorruptArchive, InputError } from "../puzzle/input-error.ts";
-import { isBlank } from "../puzzle/parse/characters.ts";
-import { decode, UnsupportedEncoding } from "../puzzle/parse/decode.ts";
-import { lfsPointerError } from "../puzzle/parse/lfs-pointer.ts";
-import { readCases } from "../puzzle/parse/read-cases.ts";
-import { hasPerson, isOnlyCells, sizesIn } from "../puzzle/parse/text-line.ts";
-import type { Content, Entry } from "../store/store.ts";
-import { isArchive } from "./names.ts";
+import { collect } from "../../io/streams/bytes.ts";
+import { CorruptArchive, InputError } from "../../puzzle/input-error.ts";
+import { isBlank } from "../../puzzle/parse/characters.ts";
+import { decode, UnsupportedEncoding } from "../../puzzle/parse/decode.ts";
+import { lfsPointerError } from "../../puzzle/parse/lfs-pointer.ts";
+import { readCases } from "../../puzzle/parse/read-cases.ts";
+import { hasPerson, isOnlyCells, sizesIn } from "../../puzzle/parse/text-line.ts";
+import type { Content, Entry } from "../../store/store.ts";
+import { isArchive } from "../names.ts";
 
 const HEAD_BYTES = 64 * 1024;
 
@@ -30,7 +30,7 @@ export async function unlessSkipped<Result>(
 /** False if no answers would be written, even if all is well. Nothing is solved, and only the start of a test is read. */
 export async function needsResult(input: Entry): Promise<boolean> {
   if (!isArchive(input.key)) return !(await wouldSkip(input.key, input));
-  const { testsInZip } = await import("./zip/tests.ts");
+  const { testsInZip } = await import("../zip/tests.ts");
   try {
     for (const test of (await testsInZip(input, [], String)).tests) {
       const { key, kind, member } = test.input;

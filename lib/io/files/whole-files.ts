@@ -1,7 +1,7 @@
 import { linkSync, mkdirSync, renameSync, rmSync, unlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { codeOf, ifPresent } from "../system-error.ts";
 import { isFolder, nearestExisting, realPath } from "./paths.ts";
-import { codeOf, ifPresent } from "./system-error.ts";
 import { removeAbandoned, uniqueName } from "./temporary-names.ts";
 
 /** The leading dot keeps a temporary output from being taken for a test. */

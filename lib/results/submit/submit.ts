@@ -1,17 +1,17 @@
 // The local side of `submit`: `reconcile` on the disk, with the deployed function as the source of results.
-import { collect } from "../io/bytes.ts";
-import { retryIfChanged } from "../store/errors.ts";
-import { baseName, folderOf } from "../store/keys.ts";
-import type { Store, StoredResult } from "../store/store.ts";
+import { collect } from "../../io/streams/bytes.ts";
+import { retryIfChanged } from "../../store/errors.ts";
+import { baseName, folderOf } from "../../store/keys.ts";
+import type { Store, StoredResult } from "../../store/store.ts";
+import { answersByKey, compareWith, verify } from "../comparing/given-answers.ts";
+import { storedError } from "../error-file.ts";
+import { isArchive } from "../names.ts";
+import { failedOutcome, type Outcome } from "../outcome.ts";
+import { type ResultSource, reconcile } from "../reconcile.ts";
+import type { Finding, Job } from "../solving/job.ts";
+import { needsResult } from "../solving/skipping.ts";
+import { disagreement, isReplaceable, solveInput, solver } from "../solving/solve-input.ts";
 import type { Destination } from "./destination.ts";
-import { storedError } from "./error-file.ts";
-import { answersByKey, compareWith, verify } from "./given-answers.ts";
-import type { Finding, Job } from "./job.ts";
-import { isArchive } from "./names.ts";
-import { needsResult } from "./not-test-data.ts";
-import { failedOutcome, type Outcome } from "./outcome.ts";
-import { type ResultSource, reconcile } from "./reconcile.ts";
-import { disagreement, isReplaceable, solveInput, solver } from "./solve-input.ts";
 
 export interface Submission {
   path: string;

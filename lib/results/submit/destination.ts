@@ -1,15 +1,15 @@
 // The bucket's side of `submit`: what it has already, the uploads, and the wait for the deployed function.
 import { createHash } from "node:crypto";
 import { Semaphore } from "async-mutex";
-import { type Bytes, drain } from "../io/bytes.ts";
-import { Poller } from "../io/poller.ts";
-import { StoreError } from "../store/errors.ts";
-import type { Entry, Listed, Store, StoredResult } from "../store/store.ts";
-import type { NamedContent } from "./compare.ts";
-import { answersByKey } from "./given-answers.ts";
-import { resultKeys, resultNames } from "./names.ts";
-import { currentResult, fits, type ResultState, readState } from "./result-state.ts";
-import { isReplaceable, solveInput } from "./solve-input.ts";
+import { Poller } from "../../io/concurrency/poller.ts";
+import { type Bytes, drain } from "../../io/streams/bytes.ts";
+import { StoreError } from "../../store/errors.ts";
+import type { Entry, Listed, Store, StoredResult } from "../../store/store.ts";
+import type { NamedContent } from "../comparing/compare.ts";
+import { answersByKey } from "../comparing/given-answers.ts";
+import { resultKeys, resultNames } from "../names.ts";
+import { currentResult, fits, type ResultState, readState } from "../result-state.ts";
+import { isReplaceable, solveInput } from "../solving/solve-input.ts";
 
 // Each holds a part of an upload in memory.
 const CONCURRENCY = 16;

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { ifPresent } from "./system-error.ts";
+import { ifPresent } from "../system-error.ts";
 
 export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();

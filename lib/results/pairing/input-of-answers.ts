@@ -1,8 +1,8 @@
 // For an event: which inputs an upload of N.out, N.ans or N.out.zip belongs to.
-import { allSpellings } from "../store/keys.ts";
-import type { Store } from "../store/store.ts";
-import { answerNames, resultNames, stemOfAnswers } from "./names.ts";
-import { fits, inputOf } from "./result-state.ts";
+import { allSpellings } from "../../store/keys.ts";
+import type { Store } from "../../store/store.ts";
+import { answerNames, resultNames, stemOfAnswers } from "../names.ts";
+import { fits, inputOf } from "../result-state.ts";
 
 // With the stat of the answers, an event for answers without an input takes at most four requests.
 const MAX_LISTINGS = 3;

@@ -1,6 +1,6 @@
 // A temporary file has its process id in its name, so that a later run can tell whether it is still in use.
 import { lstatSync, opendirSync, rmSync } from "node:fs";
-import { codeOf } from "./system-error.ts";
+import { codeOf } from "../system-error.ts";
 
 // Process ids repeat, above all in containers.
 const OWNER = `${process.pid}-${Math.random().toString(36).slice(2)}-`;

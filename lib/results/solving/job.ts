@@ -1,6 +1,6 @@
-import type { Bytes } from "../io/bytes.ts";
-import type { ErrorDetails } from "../puzzle/input-error.ts";
-import type { Entry } from "../store/store.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
+import type { ErrorDetails } from "../../puzzle/input-error.ts";
+import type { Entry } from "../../store/store.ts";
 
 /** One version of an input that needs a result. */
 export interface Job {

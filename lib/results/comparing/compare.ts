@@ -1,12 +1,12 @@
-import { type Bytes, drain } from "../io/bytes.ts";
-import { counted } from "../io/numbers.ts";
-import { clip, quote } from "../io/quoting.ts";
-import { InputError } from "../puzzle/input-error.ts";
-import { decode } from "../puzzle/parse/decode.ts";
-import { isBinary } from "../puzzle/parse/text-line.ts";
-import type { Content } from "../store/store.ts";
-import { isAmbiguous } from "./layouts.ts";
-import { startsWithBuilding } from "./not-test-data.ts";
+import { type Bytes, drain } from "../../io/streams/bytes.ts";
+import { counted } from "../../io/text/numbers.ts";
+import { clip, quote } from "../../io/text/quoting.ts";
+import { InputError } from "../../puzzle/input-error.ts";
+import { decode } from "../../puzzle/parse/decode.ts";
+import { isBinary } from "../../puzzle/parse/text-line.ts";
+import type { Content } from "../../store/store.ts";
+import { isAmbiguous } from "../pairing/layouts.ts";
+import { startsWithBuilding } from "../solving/skipping.ts";
 
 // Longer than any answer and than what a message quotes, so the rest of a token never matters.
 const MAX_TOKEN_LENGTH = 100;

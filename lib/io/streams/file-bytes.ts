@@ -1,7 +1,7 @@
 // Synchronous calls take a fraction of the time of a call through the thread pool, and the system reads ahead anyway.
 import { readSync } from "node:fs";
+import { yieldToEventLoop } from "../concurrency/event-loop.ts";
 import type { Bytes, Range } from "./bytes.ts";
-import { yieldToEventLoop } from "./event-loop.ts";
 
 // Small enough to be still in the processor's cache when it is used.
 const CHUNK_BYTES = 2 ** 18;

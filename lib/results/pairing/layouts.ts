@@ -1,6 +1,6 @@
 // Where judges keep the answers to an input. Every path here starts with a slash or an address.
-import { baseName, folded } from "../store/keys.ts";
-import { isArchive } from "./names.ts";
+import { baseName, folded } from "../../store/keys.ts";
+import { isArchive } from "../names.ts";
 
 /** The path of the answers leads to that of their input, with one of `inputs` in place of what `answers` matches. */
 interface Rule {

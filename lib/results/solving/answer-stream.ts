@@ -1,9 +1,9 @@
-import type { Bytes } from "../io/bytes.ts";
-import { solveBytes } from "../puzzle/answers.ts";
-import type { Format } from "../puzzle/formats.ts";
-import { InputError } from "../puzzle/input-error.ts";
-import { throwIfStopped } from "../store/errors.ts";
-import type { Content } from "../store/store.ts";
+import type { Bytes } from "../../io/streams/bytes.ts";
+import { solveBytes } from "../../puzzle/answers.ts";
+import type { Format } from "../../puzzle/formats.ts";
+import { InputError } from "../../puzzle/input-error.ts";
+import { throwIfStopped } from "../../store/errors.ts";
+import type { Content } from "../../store/store.ts";
 import type { Job } from "./job.ts";
 
 export class SizeLimitError extends InputError {
