@@ -8,7 +8,7 @@ import { printWorkflowCommand } from "./terminal.ts";
 /** In GitHub Actions, shows the error of a local input at its line in the pull request. */
 export function annotate({ input, status, error }: Outcome<string>): void {
   const isRefused = status === "invalid" || status === "disagrees";
-  if (!isInGitHubActions() || !isRefused || !error) return;
+  if (!isRefused || !error || !isInGitHubActions()) return;
   // A member of a zip may be named `set.zip/1.in`. Its lines are not the zip's.
   let file = input;
   while (!existsSync(file) && /\.zip\//i.test(file)) file = dirname(file);
