@@ -19,6 +19,10 @@ export const SHAPES = [
   "caves",
   "winding",
 ];
+/** No shortcut fits these. */
+export const GENERAL = ["zigzag", "rocks", "wide-hall", "tall-hall"];
+/** The family `hall`, three cells wide between its walls. */
+const LONG_HALLS = { "wide-hall": "100000x5", "tall-hall": "5x100000" };
 const SEED = Number(process.env.SEED ?? 1);
 
 export function buildPeers() {
@@ -53,9 +57,13 @@ function sizeOf(kind, side) {
   return { wide: `${length}x5`, tall: `5x${length}`, "too-late": `${side | 1}x${side}` }[kind] ?? `${side}x${side}`;
 }
 
-export function workload(kind, { cases = kind === "tiny" ? 500_000 : 100, side = 1000 } = {}) {
-  const size = kind === "tiny" ? [] : ["--size", sizeOf(kind, side)];
-  const flags = ["--family", kind, ...size, "--cases", cases, "--seed", SEED, "--force"].map(String);
+/** As many as make about 100 MB. */
+const casesOf = (kind) => (kind === "tiny" ? 500_000 : kind in LONG_HALLS ? 200 : 100);
+
+export function workload(kind, { cases = casesOf(kind), side = 1000 } = {}) {
+  const size = kind === "tiny" ? [] : ["--size", LONG_HALLS[kind] ?? sizeOf(kind, side)];
+  const family = kind in LONG_HALLS ? "hall" : kind;
+  const flags = ["--family", family, ...size, "--cases", cases, "--seed", SEED, "--force"].map(String);
   return cached(`${kind}-${cases}-${side}-${SEED}.in`, (path) =>
     timed([process.execPath, CLI, "generate", path, ...flags]),
   );
