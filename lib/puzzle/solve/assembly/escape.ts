@@ -17,7 +17,7 @@ const CELLS_PER_ROOM_AT_ONCE = 256;
  * In t seconds the person and a fire together cover 2t cells, so an escape within half the radius stands too.
  */
 function searchNearby(): i32 {
-  for (let radius = 24; ; radius *= 4) {
+  for (let radius = 24; ; radius *= 8) {
     const left = max(0, personX - radius) & ~7;
     const top = max(0, personY - radius);
     const columns = min(width, personX + radius + 1) - left;

@@ -4,11 +4,15 @@
 import { FLOOR, IMPOSSIBLE, personX, personY, planeBytes, reserve, rowBytes, scratch } from "./building";
 import { ENTRY, exitsReached, FREE, FREE_EXIT, prepareSpread, spread } from "./spread";
 
-// A front that is narrow, or keeps its size for long, is in a corridor, where `spreadRegular` is the faster loop.
-const NARROW_BYTES: usize = 3 * ENTRY;
-const STEADY_SECONDS = 16;
+// Two rounds in a row that take as many cells are in a regular corridor. A multiple of the usual periods of its front.
+const ROUND_SECONDS = 24;
 // The queue is moved back to its start once this much of it has been read, which keeps it in the cache.
 const MAX_CONSUMED_BYTES: usize = 1 << 14;
+
+// The queue holds the fire's front, then the person's.
+let fireFront: usize = 0;
+let personFront: usize = 0;
+let queueEnd: usize = 0;
 
 /** The escape time from a box of the building, whose `left` is a multiple of 8. The person is inside its edge. */
 export function searchBox(left: i32, top: i32, columns: i32, rows: i32): i32 {
@@ -19,9 +23,9 @@ export function searchBox(left: i32, top: i32, columns: i32, rows: i32): i32 {
   const queue = (cellsEnd + stride + 31) & ~15;
   reserve(queue + ENTRY * usize(columns * rows + 4));
 
-  let end = queue;
+  fireFront = personFront = queue;
   for (let y = 0; y < rows; y++) {
-    end = unpackRow(FLOOR + (top + y) * rowBytes + (left >> 3), columns, cells + usize(y) * stride, end);
+    unpackRow(FLOOR + (top + y) * rowBytes + (left >> 3), columns, cells + usize(y) * stride);
   }
   memory.fill(cells - stride, 0, stride);
   memory.fill(cellsEnd, 0, stride);
@@ -33,13 +37,14 @@ export function searchBox(left: i32, top: i32, columns: i32, rows: i32): i32 {
 
   const start = cells + usize(personY - top) * stride + usize(personX - left);
   store<u8>(start, 0);
-  store<usize>(end, start);
+  store<usize>(personFront, start);
+  queueEnd = personFront + ENTRY;
   prepareSpread(stride);
-  return race(queue, end, end + ENTRY, stride, exits);
+  return race(queue, stride, exits);
 }
 
-/** Turns a row's floor bits into bytes, and queues its fires. Returns the queue's new end. */
-function unpackRow(bits: usize, columns: i32, row: usize, queueEnd: usize): usize {
+/** Turns a row's floor bits into bytes, and queues its fires. */
+function unpackRow(bits: usize, columns: i32, row: usize): void {
   const fireBits = bits + planeBytes;
   const bitOfLane = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 1, 2, 4, 8, 16, 32, 64, -128);
   const byteOfLane = i8x16(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1);
@@ -48,12 +53,10 @@ function unpackRow(bits: usize, columns: i32, row: usize, queueEnd: usize): usiz
     v128.store(row + x, i8x16.min_u(floor, i8x16.splat(FREE)));
   }
   store<u8>(row + columns, 0);
-  let end = queueEnd;
   for (let x = 0; x < columns; x += 64) {
     let fires = load<u64>(fireBits + (x >> 3)) & (u64(-1) >> max(0, x + 64 - columns));
-    for (; fires; fires &= fires - 1, end += ENTRY) store<usize>(end, row + x + usize(ctz(fires)));
+    for (; fires; fires &= fires - 1, personFront += ENTRY) store<usize>(personFront, row + x + usize(ctz(fires)));
   }
-  return end;
 }
 
 /** Marks the free ones among `count` cells of the edge, and returns their number. */
@@ -67,35 +70,49 @@ function markExits(first: usize, step: usize, count: i32): i32 {
   return exits;
 }
 
-/** The queue holds the fire's front, then the person's. The race ends when no exit or no place for the person is left. */
-function race(queue: usize, fireEnd: usize, queueEnd: usize, stride: usize, exits: i32): i32 {
-  let fire = queue;
-  let person = fireEnd;
-  let end = queueEnd;
-  let exitsLeft = exits;
-  let lastSize: usize = 0;
-  let sizeBeforeLast: usize = 0;
-  let steadySeconds = 0;
-  for (let time = 2; exitsLeft > 0 && end > person; time++) {
-    const nextFire = end;
-    const size = end - fire;
-    steadySeconds = size === sizeBeforeLast ? steadySeconds + 1 : 0;
-    sizeBeforeLast = lastSize;
-    lastSize = size;
-    const isRegular = size <= NARROW_BYTES || steadySeconds >= STEADY_SECONDS;
-    const nextPerson = inline.always(spread(fire, person, end, stride, isRegular));
-    const burntExits = exitsReached;
-    end = inline.always(spread(person, nextFire, nextPerson, stride, isRegular));
-    if (exitsReached > burntExits) return time;
-    exitsLeft = exits - burntExits;
-    fire = nextFire;
-    person = nextPerson;
-    if (fire - queue > MAX_CONSUMED_BYTES + 4 * (end - fire)) {
-      memory.copy(queue, fire, end - fire);
-      person -= fire - queue;
-      end -= fire - queue;
-      fire = queue;
+/** The race ends when the person is out, or when no exit or no place for the person is left. */
+function race(queue: usize, stride: usize, exits: i32): i32 {
+  let lastCells: usize = 0;
+  let isSteady = false;
+  for (let time = 1; exitsReached < exits && queueEnd > personFront; time += ROUND_SECONDS) {
+    const start = fireFront;
+    // Through a table, since the compiler would otherwise merge both loops into this one and run out of registers.
+    const playRound = isSteady ? steadyRound : changingRound;
+    const second = playRound(stride);
+    if (second) return time + second;
+    isSteady = fireFront - start === lastCells;
+    lastCells = fireFront - start;
+    const consumed = fireFront - queue;
+    if (consumed > MAX_CONSUMED_BYTES + 4 * (queueEnd - fireFront)) {
+      memory.copy(queue, fireFront, queueEnd - fireFront);
+      fireFront = queue;
+      personFront -= consumed;
+      queueEnd -= consumed;
     }
   }
   return IMPOSSIBLE;
+}
+
+const steadyRound = (stride: usize): i32 => inline.always(round(stride, true));
+const changingRound = (stride: usize): i32 => inline.always(round(stride, false));
+
+/** Returns the second of this round in which the person reaches an exit, or 0. */
+function round(stride: usize, isSteady: bool): i32 {
+  let fire = fireFront;
+  let person = personFront;
+  let end = queueEnd;
+  for (let second = 1; second <= ROUND_SECONDS; second++) {
+    const nextFire = end;
+    const nextPerson = fire < person ? inline.always(spread(fire, person, end, stride, isSteady)) : end;
+    const burntExits = exitsReached;
+    end = inline.always(spread(person, nextFire, nextPerson, stride, isSteady));
+    if (exitsReached > burntExits) return second;
+    fire = nextFire;
+    person = nextPerson;
+    if (end === person) break;
+  }
+  fireFront = fire;
+  personFront = person;
+  queueEnd = end;
+  return 0;
 }
