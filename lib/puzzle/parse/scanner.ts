@@ -7,7 +7,7 @@ import type { Parser } from "./parser.ts";
 const [LF, CR, CTRL_Z, SPACE] = [0x0a, 0x0d, 0x1a, 0x20];
 const BYTE_ORDER_MARK = 0xfeff;
 // Small enough to be still in the processor's cache when the kernel reads it.
-const SLICE_BYTES = 2 ** 17;
+const SLICE_BYTES = 2 ** 18;
 
 /** Splits chunks of bytes into characters and line ends, the same way wherever the chunks end. */
 export class Scanner {

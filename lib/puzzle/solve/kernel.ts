@@ -61,16 +61,15 @@ function instantiate(): KernelExports {
 
 /** A worker that searches each PackedBuilding it is sent. It is text, so that a bundle needs no second file. */
 export const WORKER_PROGRAM = `
-import("node:worker_threads").then(({ parentPort, workerData }) => {
-  const kernel = new WebAssembly.Instance(workerData).exports;
-  parentPort.on("message", ({ width, height, personX, personY, planes }) => {
-    kernel.setShape(width, height);
-    kernel.setPerson(personX, personY);
-    new Uint8Array(kernel.memory.buffer).set(planes, kernel.FLOOR.value);
-    parentPort.postMessage(kernel.searchAll());
-  });
-  parentPort.postMessage("ready");
-});`;
+const { parentPort, workerData } = process.getBuiltinModule("node:worker_threads");
+const kernel = new WebAssembly.Instance(workerData).exports;
+parentPort.on("message", ({ width, height, personX, personY, planes }) => {
+  kernel.setShape(width, height);
+  kernel.setPerson(personX, personY);
+  new Uint8Array(kernel.memory.buffer).set(planes, kernel.FLOOR.value);
+  parentPort.postMessage(kernel.searchAll());
+});
+parentPort.postMessage("ready");`;
 
 /** One instance of the kernel. It holds one building, so each file that is being read has its own. */
 export class Kernel {

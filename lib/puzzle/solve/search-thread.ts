@@ -52,9 +52,11 @@ class SearchThread {
   }
 
   async #launch(): Promise<void> {
-    if ((await import("node:os")).availableParallelism() < 2) return;
-    const { Worker } = await import("node:worker_threads");
-    const worker = new Worker(WORKER_PROGRAM, { eval: true, workerData: kernelModule(), execArgv: [], env: {} });
+    if (process.getBuiltinModule("node:os").availableParallelism() < 2) return;
+    const { Worker } = process.getBuiltinModule("node:worker_threads");
+    // The thread prints nothing, and connecting it to this one's output would double the time that this call takes.
+    const options = { eval: true, execArgv: [], env: {}, stdout: true, stderr: true };
+    const worker = new Worker(WORKER_PROGRAM, { ...options, workerData: kernelModule() });
     worker.on("message", (message: number | "ready") => {
       if (message === "ready") this.#worker = worker;
       else this.#finish(this.#waiting.shift() as Search, message);
