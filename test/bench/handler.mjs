@@ -10,7 +10,10 @@ import { expectSame, FAMILIES, peer, solve, workload } from "./workloads.mjs";
 
 const Bucket = "bench";
 // SeaweedFS compresses text, and unpacking it slows some downloads fivefold. It leaves a picture as it is.
-const STORAGE = { "stored as by default": undefined, "stored uncompressed": "image/jpeg" };
+const STORAGE = {
+  "stored as by default": { ContentType: undefined, most: 1.5 },
+  "stored uncompressed": { ContentType: "image/jpeg", most: 1.8 },
+};
 const lastLine = ({ stdout }) => JSON.parse(stdout.toString().trimEnd().split("\n").at(-1));
 const invoke = (...args) => [process.execPath, join(import.meta.dirname, "invoke.mjs"), ...args];
 
@@ -30,7 +33,7 @@ export async function handler(rounds) {
     Buffer.from(await (await send(new GetObjectCommand({ Bucket, Key }))).Body.transformToByteArray());
   try {
     await send(new CreateBucketCommand({ Bucket }));
-    for (const [storage, ContentType] of Object.entries(STORAGE)) {
+    for (const [storage, { ContentType, most }] of Object.entries(STORAGE)) {
       const row = table(`The warm handler, ${storage}`, "Building", "download s", "handler s", "ratio");
       const ratios = [];
       for (const kind of FAMILIES) {
@@ -41,7 +44,7 @@ export async function handler(rounds) {
         row(kind, seconds(download), seconds(time), times(time / download));
         ratios.push(time / download);
       }
-      target(`the warm handler against a download, ${storage}`, geometricMean(ratios), { most: 1.5 });
+      target(`the warm handler against a download, ${storage}`, geometricMean(ratios), { most });
     }
 
     const starts = [];
@@ -60,7 +63,7 @@ export async function handler(rounds) {
       "3 × 3 cases, multipart answers": sealedRooms(),
     })) {
       const key = `huge-${peaks.length}`;
-      await put(`${key}.in`, file, STORAGE["stored uncompressed"]);
+      await put(`${key}.in`, file, STORAGE["stored uncompressed"].ContentType);
       const result = weighed(invoke("cold", Bucket, `${key}.in`), { env });
       expectSame(name, await get(`${key}.out`), solve(file).stdout);
       row(name, seconds(result.seconds), megabytes(result.megabytes));

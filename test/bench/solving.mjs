@@ -4,7 +4,18 @@ import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { CLI, geometricMean, inTurn, timed, weighed } from "./measure.mjs";
 import { megabytes, seconds, table, target, times } from "./report.mjs";
-import { alcoves, expectSame, FAMILIES, peer, repeated, SHAPES, solve, solveCommand, workload } from "./workloads.mjs";
+import {
+  alcoves,
+  EXTRA,
+  expectSame,
+  FAMILIES,
+  peer,
+  repeated,
+  SHAPES,
+  solve,
+  solveCommand,
+  workload,
+} from "./workloads.mjs";
 
 function race(title, kinds, rounds) {
   const row = table(
@@ -39,15 +50,17 @@ export function families(rounds) {
   const ratios = race("The eight families", FAMILIES, rounds);
   const tuned = ratios.map((ratio) => ratio.tuned);
   target("`solve` against tuned, geometric mean", geometricMean(tuned), { least: 2.3 });
-  target("against tuned, the worst family", Math.min(...tuned), { least: 0.9 });
+  target("against tuned, the worst family", Math.min(...tuned), { least: 1 });
   target("against textbook, geometric mean", geometricMean(ratios.map((ratio) => ratio.textbook)), { least: 8 });
 }
 
 export function shapes(rounds) {
   const ratios = race("Other kinds of building", SHAPES, rounds);
   const tuned = ratios.map((ratio) => ratio.tuned);
-  target("against tuned, geometric mean of the other kinds", geometricMean(tuned), { least: 1.2 });
-  target("against tuned, the worst other kind", Math.min(...tuned), { least: 0.9 });
+  target("against tuned, geometric mean of the other kinds", geometricMean(tuned), { least: 1.9 });
+  target("against tuned, the worst other kind", Math.min(...tuned), { least: 1 });
+  const extra = race("Buildings that only the benchmark has", EXTRA, rounds).map((ratio) => ratio.tuned);
+  target("against tuned, the worst extra building", Math.min(...extra), { least: 1 });
 }
 
 export function sizes(rounds) {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import { fileOf, rocks, zigzag } from "./buildings.mjs";
 import { CLI, timed, WORK } from "./measure.mjs";
 
 export const FAMILIES = ["open", "rubble", "inferno", "hall", "offices", "maze", "snake", "tiny"];
@@ -19,10 +20,10 @@ export const SHAPES = [
   "caves",
   "winding",
 ];
-/** No shortcut fits these. */
-export const GENERAL = ["zigzag", "rocks", "wide-hall", "tall-hall"];
+const DRAWN = { zigzag, rocks };
 /** The family `hall`, three cells wide between its walls. */
 const LONG_HALLS = { "wide-hall": "100000x5", "tall-hall": "5x100000" };
+export const EXTRA = Object.keys({ ...DRAWN, ...LONG_HALLS });
 const SEED = Number(process.env.SEED ?? 1);
 
 export function buildPeers() {
@@ -65,7 +66,9 @@ export function workload(kind, { cases = casesOf(kind), side = 1000 } = {}) {
   const family = kind in LONG_HALLS ? "hall" : kind;
   const flags = ["--family", family, ...size, "--cases", cases, "--seed", SEED, "--force"].map(String);
   return cached(`${kind}-${cases}-${side}-${SEED}.in`, (path) =>
-    timed([process.execPath, CLI, "generate", path, ...flags]),
+    kind in DRAWN
+      ? writeFileSync(path, fileOf(DRAWN[kind], cases, SEED))
+      : timed([process.execPath, CLI, "generate", path, ...flags]),
   );
 }
 

@@ -16,12 +16,12 @@ class SearchThread {
   /** Reused, because the thread makes so little garbage that it would free buffers late. */
   readonly #spare: SharedArrayBuffer[] = [];
   #worker: Worker | undefined;
-  #waitingBytes = 0;
   #isStarted = false;
 
   /** False until the thread runs, which takes a while, and always on a single core or if it cannot start. */
   get hasRoom(): boolean {
-    return this.#worker !== undefined && (this.#waiting.length < 2 || this.#waitingBytes < MAX_WAITING_BYTES);
+    const waitingBytes = this.#waiting.reduce((sum, { buffer }) => sum + buffer.byteLength, 0);
+    return this.#worker !== undefined && (this.#waiting.length < 2 || waitingBytes < MAX_WAITING_BYTES);
   }
 
   start(): void {
@@ -38,7 +38,6 @@ class SearchThread {
       if (!buffer || buffer.byteLength < length) buffer = new SharedArrayBuffer(2 ** Math.ceil(Math.log2(length)));
       const planes = new Uint8Array(buffer, 0, length);
       planes.set(building.planes);
-      this.#waitingBytes += buffer.byteLength;
       this.#waiting.push({ buffer, resolve, reject });
       this.#worker?.ref();
       this.#worker?.postMessage({ ...building, planes });
@@ -46,7 +45,6 @@ class SearchThread {
   }
 
   #finish({ buffer, resolve }: Search, time: number): void {
-    this.#waitingBytes -= buffer.byteLength;
     this.#spare.push(buffer);
     resolve(time);
   }

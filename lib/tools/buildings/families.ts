@@ -9,9 +9,6 @@ import { transposed } from "./symmetry.ts";
 
 const RING_SPACING = 3;
 const DIAGONAL_SPACING = 8;
-const ZIGZAG_SPACING = 6;
-// Rocks of this size and number cover half of the floor.
-const [MAX_ROCK_SIDE, CELLS_PER_ROCK] = [8, 29];
 const CAVE_SMOOTHINGS = 3;
 const CAVE_ENTRANCE = 12;
 
@@ -135,21 +132,6 @@ export function diagonal(width: number, height: number, random: Random): Plan {
   const plan = layouts.diagonalWalls(width, height, DIAGONAL_SPACING, (left, right) => between(left, right, random));
   plan.set(width - 1, height - 2, FLOOR);
   return plan.set(1, 1, FIRE).placePerson(3, 3);
-}
-
-export function zigzag(width: number, height: number): Plan {
-  const plan = layouts.diagonalWalls(width, height, ZIGZAG_SPACING, (left, right, wall) => (wall % 2 ? right : left));
-  plan.set(width - 1, height - 2, FLOOR);
-  return plan.set(1, 1, FIRE).placePerson(3, 1);
-}
-
-export function rocks(width: number, height: number, random: Random): Plan {
-  const plan = new Plan(width, height);
-  for (let count = (width * height) / CELLS_PER_ROCK; count > 0; count--) {
-    const [x, y] = [random(width), random(height)];
-    plan.fill(x, y, x + random(MAX_ROCK_SIDE), y + random(MAX_ROCK_SIDE), WALL);
-  }
-  return withPersonAndFires(plan, 0, 2, random);
 }
 
 export function caves(width: number, height: number, random: Random): Plan {

@@ -50,8 +50,6 @@ const BY_NAME: Record<string, Omit<Family, "name">> = {
   diagonal: { build: draw.diagonal, description: "diagonal walls with one gap each, and the fire behind the person" },
   caves: { build: draw.caves, description: "irregular caves, with four ways out" },
   winding: { build: draw.winding, description: "the snake, 3 to 12 cells wide, either way round" },
-  zigzag: { build: draw.zigzag, description: "the snake in diagonal corridors, five cells wide" },
-  rocks: { build: draw.rocks, description: "overlapping blocks of rock on half of the floor" },
 };
 
 export const FAMILIES: readonly Family[] = Object.entries(BY_NAME).map(([name, family]) => ({ name, ...family }));

@@ -5,29 +5,27 @@ import { searchRooms } from "./room-search";
 import { searchBox } from "./search";
 import { crossSmallRoom, SMALL_SIDE } from "./small-room";
 
+const RADIUS = 24;
 // With smaller rooms than this, the search from cell to cell is faster.
 const CELLS_PER_ROOM = 32;
 // With rooms as large as this, the search takes less time than handing the building to another thread.
 const CELLS_PER_ROOM_AT_ONCE = 256;
 
 /**
- * Searches ever larger boxes around the person as if each were the whole building.
+ * Searches a box around the person as if it were the whole building.
  *
  * Fire from outside a box only adds danger, so a person who cannot leave the box cannot leave the building.
  * In t seconds the person and a fire together cover 2t cells, so an escape within half the radius stands too.
  */
 function searchNearby(): i32 {
-  for (let radius = 24; ; radius *= 8) {
-    const left = max(0, personX - radius) & ~7;
-    const top = max(0, personY - radius);
-    const columns = min(width, personX + radius + 1) - left;
-    const rows = min(height, personY + radius + 1) - top;
-    // Attempts that fail must stay a small part of the whole search.
-    if (columns * rows * 16 > width * height) break;
-    const time = searchBox(left, top, columns, rows);
-    if (time === IMPOSSIBLE || 2 * time <= radius) return time;
-  }
-  return UNDECIDED;
+  const left = max(0, personX - RADIUS) & ~7;
+  const top = max(0, personY - RADIUS);
+  const columns = min(width, personX + RADIUS + 1) - left;
+  const rows = min(height, personY + RADIUS + 1) - top;
+  // An attempt that fails must stay a small part of the whole search.
+  if (columns * rows * 16 > width * height) return UNDECIDED;
+  const time = searchBox(left, top, columns, rows);
+  return time === IMPOSSIBLE || 2 * time <= RADIUS ? time : UNDECIDED;
 }
 
 /** The answer if a shortcut gives it, else UNDECIDED. */

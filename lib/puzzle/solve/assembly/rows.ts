@@ -55,35 +55,25 @@ function takePerson(row: usize, y: i32): bool {
 
 /** Takes the building's rows from `firstRow` on, for as long as they are clean and whole. Returns how many. */
 export function takeRows(start: usize, end: usize, firstRow: i32): i32 {
-  const isNarrow = width <= 8 && height >= MIN_ROWS_FOR_PAIRS;
-  let y = firstRow;
-  let lastRow = y;
-  stoppedAt = start;
-  do {
-    if (isNarrow) y += takePairs(end, y);
-    lastRow = isNarrow ? min(y + 2, height) : height;
-    y = takeSingleRows(end, y, lastRow);
-  } while (y === lastRow && y < height);
-  return y - firstRow;
-}
-
-/** Returns the row at which it stopped, at most `rowsEnd`. */
-function takeSingleRows(end: usize, firstRow: i32, rowsEnd: i32): i32 {
   // Local copies, because the compiled code would read a global again after every store.
   const columns = width;
-  const step = rowBytes;
+  const rows = height;
   const toFire = planeBytes;
   const fire = fireSymbol;
   const lastX = (columns - 1) & ~15;
   const inRow = (1 << (columns - lastX)) - 1;
-  let row = stoppedAt;
+  let row = start;
   let y = firstRow;
 
-  for (let rowBits = FLOOR + y * step; y < rowsEnd && row + columns < end; y++, rowBits += step) {
-    const next = load<u8>(row + columns) === 0x0a ? row + columns + 1 : afterLineEnd(row + columns, end);
+  for (; y < rows && row + columns < end; y++) {
+    if (columns <= 8 && rows - y > MIN_ROWS_FOR_PAIRS) {
+      y += takePairs(row, end, y);
+      row = stoppedAt;
+    }
+    const next = afterLineEnd(row + columns, end);
     if (!next) break;
     let clean = 0xffff;
-    let bits = rowBits;
+    let bits = FLOOR + y * rowBytes;
     for (let text = row; text < row + lastX; text += 16, bits += 2) {
       clean &= inline.always(packCells(v128.load(text), bits, toFire, fire));
     }
@@ -92,35 +82,30 @@ function takeSingleRows(end: usize, firstRow: i32, rowsEnd: i32): i32 {
     row = next;
   }
   stoppedAt = row;
-  return y;
+  return y - firstRow;
 }
 
-/** Two rows of up to eight cells fill one vector. Takes those without a person that end as the first does. */
-function takePairs(end: usize, firstRow: i32): i32 {
+/** Takes clean rows of up to eight cells, two in a vector, while they end as the first does. It leaves the last row. */
+function takePairs(start: usize, end: usize, firstRow: i32): i32 {
   const columns = width;
   const toFire = planeBytes;
   const fire = fireSymbol;
-  const isCrlf = load<u8>(stoppedAt + columns) === 0x0d;
+  const isCrlf = load<u8>(start + columns) === 0x0d;
   const lineEnd = isCrlf ? 0x0a0d : 0x0a;
-  const inLineEnd = isCrlf ? 0xffff : 0xff;
-  const inRows = 0x101 * ((1 << columns) - 1);
   const step = columns + 1 + i32(isCrlf);
-  const most = min(height - firstRow, i32(end - stoppedAt) / step) & ~1;
-  if (most === 0) return 0;
-  let row = stoppedAt;
-  let bits = FLOOR + firstRow;
-  const bitsEnd = bits + most;
+  const maxRows = min(height - 1 - firstRow, i32(end - start) / step);
+  let taken = -2;
   let flaws = 0;
-  // With a second way out of the loop, V8 would compute the constants above again in each turn.
+  // With a second way out of the loop, V8 would compute its constants again in each turn.
   do {
+    taken += 2;
+    const row = start + taken * step;
     const cells = v128.load64_lane(row + step, v128.load64_zero(row), 1);
+    const others = ~inline.always(packCells(cells, FLOOR + firstRow + taken, toFire, fire));
     const wrongEnds = (load<i32>(row + columns) ^ lineEnd) | (load<i32>(row + step + columns) ^ lineEnd);
-    flaws = (~inline.always(packCells(cells, bits, toFire, fire)) & inRows) | (wrongEnds & inLineEnd);
-    row += 2 * step;
-    bits += 2;
-  } while (!(flaws | i32(bits === bitsEnd)));
-  const taken = i32(bits - FLOOR) - firstRow - (flaws ? 2 : 0);
-  stoppedAt += taken * step;
+    flaws = (others & (0x101 * ((1 << columns) - 1))) | (wrongEnds & (isCrlf ? 0xffff : 0xff));
+  } while (!(flaws | i32(taken + 2 > maxRows)));
+  stoppedAt = start + taken * step;
   return taken;
 }
 

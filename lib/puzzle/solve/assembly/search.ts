@@ -101,7 +101,8 @@ function round(stride: usize, isSteady: bool): i32 {
   let fire = fireFront;
   let person = personFront;
   let end = queueEnd;
-  for (let second = 1; second <= ROUND_SECONDS; second++) {
+  let second = 1;
+  do {
     const nextFire = end;
     const nextPerson = fire < person ? inline.always(spread(fire, person, end, stride, isSteady)) : end;
     const burntExits = exitsReached;
@@ -109,8 +110,7 @@ function round(stride: usize, isSteady: bool): i32 {
     if (exitsReached > burntExits) return second;
     fire = nextFire;
     person = nextPerson;
-    if (end === person) break;
-  }
+  } while (end > person && ++second <= ROUND_SECONDS);
   fireFront = fire;
   personFront = person;
   queueEnd = end;

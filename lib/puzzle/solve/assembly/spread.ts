@@ -20,14 +20,10 @@ export function prepareSpread(stride: usize): void {
   if (stride === stepsStride) return;
   stepsStride = stride;
   for (let free: usize = 0; free < 16; free++) {
-    let at = STEPS + 16 * free;
-    store<usize>(at, 0 - stride);
-    at += ENTRY * (free & 1);
-    store<usize>(at, -1);
-    at += ENTRY * ((free >> 1) & 1);
-    store<usize>(at, 1);
-    at += ENTRY * ((free >> 2) & 1);
-    store<usize>(at, stride);
+    for (let side: usize = 0, at = STEPS + 16 * free; side < 4; side++) {
+      store<usize>(at, side === 0 ? 0 - stride : side === 1 ? usize(-1) : side === 2 ? 1 : stride);
+      at += ENTRY * ((free >> side) & 1);
+    }
   }
 }
 
