@@ -29,40 +29,30 @@ export function prepareSpread(stride: usize): void {
 
 /** Queues the free neighbours of a front, which must not be empty, and returns the queue's new end. */
 export function spread(front: usize, frontEnd: usize, queueEnd: usize, stride: usize, isSteady: bool): usize {
-  if (isSteady) return inline.always(spreadWithBranches(front, frontEnd, queueEnd, stride));
-  // No branch depends on the walls. In one loop, each cell's loads would wait for the address of the last store.
-  inline.always(claimNeighbours(front, frontEnd, stride));
-  return inline.always(queueClaimed(front, frontEnd, queueEnd));
+  return isSteady
+    ? inline.always(spreadWithBranches(front, frontEnd, queueEnd, stride))
+    : inline.always(spreadWithTable(front, frontEnd, queueEnd, stride));
 }
 
-/** Takes the free neighbours of each entry, and appends four bits to it that say which they were. */
-function claimNeighbours(front: usize, frontEnd: usize, stride: usize): void {
-  let exits = 0;
-  let entry = front;
-  do {
-    const cell = load<usize>(entry);
-    // One bit for each free neighbour, and four bits higher one for each that is an exit.
-    const around = claim(cell - stride) + 2 * claim(cell - 1) + 4 * (claim(cell + 1) + 2 * claim(cell + stride));
-    store<usize>(entry, (cell << 4) | (around & 15));
-    exits += popcnt(around >> 4);
-    entry += ENTRY;
-  } while (entry < frontEnd);
-  exitsReached += exits;
-}
-
-function claim(cell: usize): u32 {
-  const state = load<u8>(cell);
-  store<u8>(cell, 0);
-  return state;
-}
-
-function queueClaimed(front: usize, frontEnd: usize, queueEnd: usize): usize {
+/** No branch depends on the walls, so irregular ones cost no more than open floor. */
+function spreadWithTable(front: usize, frontEnd: usize, queueEnd: usize, stride: usize): usize {
   let end = queueEnd;
   let entry = front;
   do {
-    const free = load<usize>(entry) & 15;
-    v128.store(end, i32x4.add(i32x4.shr_u(v128.load32_splat(entry), 4), v128.load(free << 4, STEPS)));
+    const left = load<usize>(entry) - 1;
+    const above = left - stride;
+    const below = left + stride;
+    // One bit for each free neighbour, and four bits higher one for each that is an exit.
+    const around =
+      u32(load<u8>(above, 1)) + 2 * u32(load<u8>(left)) + 4 * (u32(load<u8>(left, 2)) + 2 * u32(load<u8>(below, 1)));
+    store<u8>(above, 0, 1);
+    store<u8>(left, 0);
+    store<u8>(left, 0, 2);
+    store<u8>(below, 0, 1);
+    const free = around & 15;
+    v128.store(end, i32x4.add(v128.load32_splat(entry), v128.load(free << 4, STEPS)));
     end += ENTRY * popcnt(free);
+    if (around > 15) exitsReached += popcnt(around >> 4);
     entry += ENTRY;
   } while (entry < frontEnd);
   return end;
