@@ -186,3 +186,18 @@ test("a mutated file is answered exactly when a plain reader finds it valid", as
   });
   await fc.assert(property, { seed: 3, numRuns: 5000 });
 });
+
+// The kernel takes such rows two at a time, so the fault is tried in the first and in the second of a pair.
+test.each([
+  ["a bad cell", "#.x.#", "bad-cell"],
+  ["a short row", "#..#", "bad-row"],
+  ["a long row", "#....#", "bad-row"],
+  ["a second person", "#.@.#", "bad-person"],
+])("%s among many narrow rows is refused at its line", async (_name, row, code) => {
+  for (const lineEnd of ["\n", "\r\n"]) {
+    for (const y of [20, 21]) {
+      const rows = Array(200).fill("#...#").with(1, "#@..#").with(y, row);
+      expect(await verdictOn([["1", "5 200", ...rows, ""].join(lineEnd)])).toMatchObject({ code, line: y + 3 });
+    }
+  }
+});

@@ -4,15 +4,15 @@
 import { FLOOR, IMPOSSIBLE, personX, personY, planeBytes, reserve, rowBytes, scratch } from "./building";
 import { ENTRY, exitsReached, FREE, FREE_EXIT, prepareSpread, spread } from "./spread";
 
-// Two rounds in a row that take as many cells are in a regular corridor. A multiple of the usual periods of its front.
+// A multiple of the usual periods of a front in a regular corridor, so that each round there takes as many cells.
 const ROUND_SECONDS = 24;
-// The queue is moved back to its start once this much of it has been read, which keeps it in the cache.
-const MAX_CONSUMED_BYTES: usize = 1 << 14;
 
 // The queue holds the fire's front, then the person's.
-let fireFront: usize = 0;
+let queue: usize = 0;
 let personFront: usize = 0;
 let queueEnd: usize = 0;
+/** How much of the queue the last round has read. */
+let roundBytes: usize = 0;
 
 /** The escape time from a box of the building, whose `left` is a multiple of 8. The person is inside its edge. */
 export function searchBox(left: i32, top: i32, columns: i32, rows: i32): i32 {
@@ -20,10 +20,10 @@ export function searchBox(left: i32, top: i32, columns: i32, rows: i32): i32 {
   const stride = usize(columns + 1);
   const cells = scratch() + stride;
   const cellsEnd = cells + usize(rows) * stride;
-  const queue = (cellsEnd + stride + 31) & ~15;
+  queue = (cellsEnd + stride + 31) & ~15;
   reserve(queue + ENTRY * usize(columns * rows + 4));
 
-  fireFront = personFront = queue;
+  personFront = queue;
   for (let y = 0; y < rows; y++) {
     unpackRow(FLOOR + (top + y) * rowBytes + (left >> 3), columns, cells + usize(y) * stride);
   }
@@ -40,7 +40,7 @@ export function searchBox(left: i32, top: i32, columns: i32, rows: i32): i32 {
   store<usize>(personFront, start);
   queueEnd = personFront + ENTRY;
   prepareSpread(stride);
-  return race(queue, stride, exits);
+  return race(stride, exits);
 }
 
 /** Turns a row's floor bits into bytes, and queues its fires. */
@@ -71,24 +71,15 @@ function markExits(first: usize, step: usize, count: i32): i32 {
 }
 
 /** The race ends when the person is out, or when no exit or no place for the person is left. */
-function race(queue: usize, stride: usize, exits: i32): i32 {
-  let lastCells: usize = 0;
+function race(stride: usize, exits: i32): i32 {
   let isSteady = false;
   for (let time = 1; exitsReached < exits && queueEnd > personFront; time += ROUND_SECONDS) {
-    const start = fireFront;
+    const lastRoundBytes = roundBytes;
     // Through a table, since the compiler would otherwise merge both loops into this one and run out of registers.
     const playRound = isSteady ? steadyRound : changingRound;
     const second = playRound(stride);
     if (second) return time + second;
-    isSteady = fireFront - start === lastCells;
-    lastCells = fireFront - start;
-    const consumed = fireFront - queue;
-    if (consumed > MAX_CONSUMED_BYTES + 4 * (queueEnd - fireFront)) {
-      memory.copy(queue, fireFront, queueEnd - fireFront);
-      fireFront = queue;
-      personFront -= consumed;
-      queueEnd -= consumed;
-    }
+    isSteady = roundBytes === lastRoundBytes;
   }
   return IMPOSSIBLE;
 }
@@ -98,7 +89,7 @@ const changingRound = (stride: usize): i32 => inline.always(round(stride, false)
 
 /** Returns the second of this round in which the person reaches an exit, or 0. */
 function round(stride: usize, isSteady: bool): i32 {
-  let fire = fireFront;
+  let fire = queue;
   let person = personFront;
   let end = queueEnd;
   let second = 1;
@@ -111,8 +102,10 @@ function round(stride: usize, isSteady: bool): i32 {
     fire = nextFire;
     person = nextPerson;
   } while (end > person && ++second <= ROUND_SECONDS);
-  fireFront = fire;
-  personFront = person;
-  queueEnd = end;
+  // Moving the queue back to its start keeps it in the cache.
+  roundBytes = fire - queue;
+  memory.copy(queue, fire, end - fire);
+  personFront = person - roundBytes;
+  queueEnd = end - roundBytes;
   return 0;
 }
