@@ -34,7 +34,7 @@ export function newOutput(isJson: boolean, stopping: AbortSignal) {
       "The stack is ready. In another terminal:\n",
       "  unset AWS_PROFILE AWS_SESSION_TOKEN",
       ...Object.entries(clientSettings(access)).map(([name, value]) => `  export ${name}=${value}`),
-      `  aws s3 cp examples/office.in s3://${bucket}/${printable(prefix)}\n`,
+      `  aws s3 cp examples/office.in s3://${bucket}/${printable(prefix)} --endpoint-url ${endpoint}\n`,
       "Enter starts a scheduled run. Ctrl-C ends the stack.",
       "The first answers can take 15 seconds, while SeaweedFS warms up.\n\n",
     ];

@@ -89,6 +89,7 @@ for (const [title, args] of Object.entries(STACKS)) {
       assert.equal(await upload("a b+c.in", `${VALID}\n`), "solved");
       assert.equal(await upload("a b+c.in", INVALID), "invalid");
       assert.equal(await upload("b.txt", VALID), "solved");
+      assert.equal(await upload("b.txt.ans", "7\n"), "disagrees");
       assert.equal(await upload("set.zip", zipSync({ "1.in": Buffer.from(VALID) })), "solved");
       assert.equal(await upload("large.in", LARGE), "solved");
       assert.ok((await result("large.out")) === "IMPOSSIBLE\n".repeat(CASES));
@@ -113,8 +114,6 @@ for (const [title, args] of Object.entries(STACKS)) {
     test("the recording holds every kind of request that the store can make", () => {
       const source = globSync(join(ROOT, "lib/store/s3/*.ts")).map((file) => readFileSync(file, "utf8"));
       const inSource = new Set([...source.join("").matchAll(/new (\w+)Command\(/g)].map(([, name]) => name));
-      // Only the command line lists a bucket. In a run, Step Functions does.
-      inSource.delete("ListObjectsV2");
       assert.notEqual(inSource.size, 0);
       assert.deepEqual([...inSource.difference(new Set(requests.map(({ operation }) => operation)))], []);
     });

@@ -10,6 +10,7 @@ const ACTIONS = {
   HeadObject: "s3:GetObject",
   GetObject: "s3:GetObject",
   PutObject: "s3:PutObject",
+  CopyObject: "s3:PutObject",
   DeleteObject: "s3:DeleteObject",
   CreateMultipartUpload: "s3:PutObject",
   UploadPart: "s3:PutObject",
@@ -21,8 +22,9 @@ const ACTIONS = {
 export function rightsFor({ operation, bucket, key, headers = {} }) {
   if (!ACTIONS[operation]) throw new Error(`the request "${operation}" is new: add it here and to recorder.mjs`);
   const resource = `arn:aws:s3:::${key ? `${bucket}/${key}` : bucket}`;
-  // A write on the condition of an ETag also needs the right to read.
-  const actions = new Set([ACTIONS[operation], ...(headers["if-match"] ? ["s3:GetObject"] : [])]);
+  // A write on the condition of an ETag also needs the right to read, and so does a copy, which is onto its own key.
+  const reads = headers["if-match"] || operation === "CopyObject";
+  const actions = new Set([ACTIONS[operation], ...(reads ? ["s3:GetObject"] : [])]);
   return [...actions].map((action) => [action, resource]);
 }
 

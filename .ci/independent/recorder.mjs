@@ -8,6 +8,7 @@ const OPERATIONS = {
   "HEAD /key": "HeadObject",
   "GET /key": "GetObject",
   "PUT /key": "PutObject",
+  "PUT /key copy": "CopyObject",
   "DELETE /key": "DeleteObject",
   "POST /key uploads": "CreateMultipartUpload",
   "PUT /key uploadId": "UploadPart",
@@ -23,6 +24,7 @@ export async function startRecorder(upstream, onRequest) {
     const { pathname, searchParams } = new URL(url, upstream);
     const [, bucket, key] = /^\/([^/]*)\/?(.*)$/s.exec(decodeURIComponent(pathname));
     const selectors = [...searchParams.keys()].filter((name) => !ARGUMENTS.test(name));
+    if (headers["x-amz-copy-source"]) selectors.push("copy");
     const shape = [method, ...(key ? ["/key"] : []), ...selectors].join(" ");
     if (onRequest({ operation: OPERATIONS[shape] ?? shape, bucket, key, headers })) {
       return incoming
