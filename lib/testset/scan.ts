@@ -1,6 +1,6 @@
 // Lists some targets and the files beside them, and finds the tests among them. Every command starts here.
 import { grouped } from "../io/text/numbers.ts";
-import { isInputKind, type Kind, kindOf, resultKeys, resultNames } from "../results/names.ts";
+import { isInputKind, type Kind, kindOf, resultKeys } from "../results/names.ts";
 import { classify, type File, isInTarget, type PassedOver, type Test } from "../results/pairing/classify.ts";
 import { isAnswersFolder, isInputFolder, isPairedFolder } from "../results/pairing/layouts.ts";
 import { AccessDenied, StoreError } from "../store/errors.ts";
@@ -44,11 +44,12 @@ export async function scan(targets: Target[], options: ListOptions = {}): Promis
   function add(target: Target, listed: Listed, kind: Kind, scope: File["scope"]): void {
     const { version, modifiedMs, error } = listed;
     const key = fileBehindPlaceholder(listed.key) ?? listed.key;
-    const [path, isPlaceholder] = [target.absolutePath(key), key !== listed.key];
+    const [name, absolute, isPlaceholder] = [target.address(key) || "./", target.absolutePath(key), key !== listed.key];
+    // Equal strings are kept only once.
+    const path = absolute === name ? name : absolute;
     const known = files.get(path);
     // Another target may name what one leaves out, and a placeholder may be left over beside the file itself.
     if (!known || known.kind === "left-out" || (known.isPlaceholder && !isPlaceholder)) {
-      const name = target.address(key) || "./";
       files.set(path, { name, path, kind, scope, error, isPlaceholder, target, key, version, modifiedMs });
     } else if (!isPlaceholder) Object.assign(known, { version, modifiedMs });
     if (files.size > MAX_FILES) {
@@ -133,14 +134,18 @@ export function listingOf({ files }: TestSet, { absolutePath }: Target): Listing
 
 /** The files that are named like results, but are neither a test's result nor its answers. Their stamps say more. */
 export function strayResults(set: TestSet): StoredFile[] {
-  const expected = new Set(withResults(set).flatMap(({ input }) => resultKeys(input.path)));
-  for (const { input, answers } of set.tests) {
-    // A.out beside a.in may be our result from before a rename.
-    const ours = isInputKind(input.kind) && folded(resultNames(input.path).answers);
-    for (const { path } of answers) if (folded(path) !== ours) expected.add(path);
+  const strays = new Map<string, StoredFile>();
+  for (const file of set.files.values()) {
+    if (file.kind === "result" && isInTarget(file) && !file.error && !file.isPlaceholder) strays.set(file.path, file);
   }
-  const isResult = (file: StoredFile): boolean => file.kind === "result" && !file.error && !file.isPlaceholder;
-  return [...set.files.values()].filter((file) => isResult(file) && isInTarget(file) && !expected.has(file.path));
+  for (const { input, answers } of set.tests) {
+    const results = isInputKind(input.kind) && !input.error ? resultKeys(input.path) : [];
+    for (const path of results) strays.delete(path);
+    // A.out beside a.in may be our result from before a rename.
+    for (const { path } of answers)
+      if (strays.has(path) && folded(path) !== folded(results[0] ?? "")) strays.delete(path);
+  }
+  return [...strays.values()];
 }
 
 /** The tests that get a result, which is not so for names such as `1.inp`. */

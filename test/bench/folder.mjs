@@ -75,10 +75,11 @@ export function scale() {
   const [few, many] = [FILES, 10 * FILES].map((count) => {
     const path = filled(`${count}`, count, test);
     const statuses = { check: "agrees", run: "solved", status: "current" };
-    return Object.entries(statuses).map(([command, status]) => ({
-      command,
-      ...measured(command, path, count, status),
-    }));
+    return Object.entries(statuses).map(([command, status]) => {
+      // A virtual machine may drop idle files from the page cache, which would slow only the larger set.
+      timed(["find", path, "-type", "f", "-exec", "cksum", "{}", "+"]);
+      return { command, ...measured(command, path, count, status) };
+    });
   });
   rmSync(ROOT, { recursive: true });
   const row = table("Tests with answers", "Command", "10,000 s", "100,000 s", "ratio", "peak memory");

@@ -11,7 +11,10 @@ const LEAD_BYTES = 1008;
 /** A range of an open file, or less if the file ends sooner. Without a range, all from its current position. */
 export async function* fileBytes(descriptor: number, range?: Range): Bytes {
   const length = range ? range.end - range.start : Number.POSITIVE_INFINITY;
-  const buffer = Buffer.allocUnsafe(LEAD_BYTES + Math.min(length, CHUNK_BYTES)).subarray(LEAD_BYTES);
+  const buffer =
+    length < CHUNK_BYTES
+      ? Buffer.allocUnsafe(length)
+      : Buffer.allocUnsafe(LEAD_BYTES + CHUNK_BYTES).subarray(LEAD_BYTES);
   for (let done = 0; done < length; ) {
     const position = range ? range.start + done : null;
     const bytes = readSync(descriptor, buffer, 0, Math.min(buffer.length, length - done), position);

@@ -139,9 +139,8 @@ export function pairUp<File extends { path: string }>(
   const pairs = new Map<File, File[]>();
   for (const file of files) for (const input of closestInputs(file)) append(pairs, input, file);
   // A file that has answers of its own is an input, unless its content decides that.
-  const inputs = new Set([...pairs.keys()].filter(({ path }) => !isAmbiguous(path)));
   for (const [input, files] of pairs) {
-    const answers = files.filter((file) => !inputs.has(file));
+    const answers = files.filter((file) => !pairs.has(file) || isAmbiguous(file.path));
     if (answers.length < files.length) pairs.set(input, answers);
   }
   return pairs;
