@@ -110,7 +110,7 @@ async function fill(client) {
   async function put(_, number) {
     const { ETag } = await client.send(new PutObjectCommand({ Bucket, Key: `tests/${number}.in`, Body: INPUT }));
     const name = hash("sha256", `${number}.in`).slice(0, 16);
-    const stamp = new URLSearchParams({ format: 1, solver: 1, name, ending: ".in", version: ETag });
+    const stamp = new URLSearchParams({ format: 1, solver: 2, name, ending: ".in", version: ETag });
     const Metadata = { "fire-escape-stamp": stamp.toString() };
     await client.send(new PutObjectCommand({ Bucket, Key: `tests/${number}.out`, Body: ANSWERS, Metadata }));
   }
