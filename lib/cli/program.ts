@@ -1,10 +1,14 @@
 // Every command and its options. main.ts comes here for all but a plain `solve`.
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { Exit, endWith } from "./exit.ts";
 import { printError } from "./terminal.ts";
 
 /** Put in by the build. */
 declare const PACKAGE_VERSION: string;
+
+// A large set's names stay in memory, and V8 would let the heap grow to four times their size between collections.
+setFlagsFromString("--heap-growing-percent=30");
 
 const JSON_HELP = "print one JSON object per line";
 const TARGETS_HELP = "files, folders or s3://bucket/prefix";

@@ -1,5 +1,4 @@
 // Tells the tests, their answers and all other files apart by their names, in folders, buckets and zips alike.
-import { setFlagsFromString } from "node:v8";
 import type { StoreError } from "../../store/errors.ts";
 import { baseName } from "../../store/keys.ts";
 import { isArchive, isInputKind, type Kind } from "../names.ts";
@@ -13,9 +12,6 @@ import {
   mayHoldData,
   pairUp,
 } from "./layouts.ts";
-
-// A large set's names stay in memory, and V8 would let the heap grow to four times their size between collections.
-setFlagsFromString("--heap-growing-percent=30");
 
 export interface File {
   /** A path or an s3:// address. A zip's member is `set.zip/1.out`. A folder that could not be listed ends in `/`. */
