@@ -75,8 +75,8 @@ export async function scan(targets: Target[], options: ListOptions = {}): Promis
     for await (const listed of list(target, folder, !isWhole)) {
       const path = listed.key.slice(folder.length);
       const kind = kindOf(fileBehindPlaceholder(path) ?? path);
-      const isLost = listed.error && (scope === "answers" || path === "");
-      if (isLost || (kind !== "folder" && kind !== "hidden")) add(target, listed, kind, scope);
+      const mayHideAnswers = listed.error && (scope === "answers" || path === "");
+      if (mayHideAnswers || (kind !== "folder" && kind !== "hidden")) add(target, listed, kind, scope);
     }
   }
 
@@ -86,7 +86,7 @@ export async function scan(targets: Target[], options: ListOptions = {}): Promis
     for (const other of [...(isWhole ? [] : [folder]), ...otherSpellings(folder)])
       await addFilesIn(root, other, "beside");
     const path = target.absolutePath(folder);
-    // As `t/in/` and `group/`. A bucket's own name pairs nothing.
+    // For `t/in/group/`, `paired` is `t/in/` and `rest` is `group/`. A bucket that is named `in` does not count.
     const paired = isPairedFolder(path) ? path : /^.*\/(input|in)s?\//is.exec(path)?.[0];
     if (!paired || paired === target.address("")) return;
     const rest = path.slice(paired.length);
@@ -139,7 +139,7 @@ export function strayResults(set: TestSet): StoredFile[] {
     if (file.kind === "result" && isInTarget(file) && !file.error && !file.isPlaceholder) strays.set(file.path, file);
   }
   for (const { input, answers } of set.tests) {
-    const results = isInputKind(input.kind) && !input.error ? resultKeys(input.path) : [];
+    const results = getsResult(input) ? resultKeys(input.path) : [];
     for (const path of results) strays.delete(path);
     // A.out beside a.in may be our result from before a rename.
     for (const { path } of answers)
@@ -150,8 +150,10 @@ export function strayResults(set: TestSet): StoredFile[] {
 
 /** The tests that get a result, which is not so for names such as `1.inp`. */
 export function withResults({ tests }: TestSet): StoredTest[] {
-  return tests.filter(({ input }) => isInputKind(input.kind) && !input.error);
+  return tests.filter(({ input }) => getsResult(input));
 }
+
+const getsResult = ({ kind, error }: StoredFile): boolean => isInputKind(kind) && !error;
 
 /** The targets that hold the test's input, which comes first, and its answers. */
 export function targetsHolding({ input, answers }: StoredTest): Target[] {

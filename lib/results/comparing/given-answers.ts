@@ -34,7 +34,7 @@ export async function verify(store: Store, reconciled: Reconciled, options: Veri
   const files: Entry[] = [];
   const ours = resultNames(outcome.input).answers;
   for (const key of given) {
-    // What has the name of the result, `reconcile` has compared.
+    // `reconcile` has already compared the file that has the result's name.
     if (key === ours || isSame(listing?.versionOf(key))) continue;
     // Our own result from before the input was renamed, as from A.in to a.in.
     if (folded(key) === folded(ours) && (await store.statResult(key))?.stamp) continue;
