@@ -3,7 +3,7 @@ import { type Bytes, collect, type Range } from "../../io/streams/bytes.ts";
 import type { Entry } from "../../store/store.ts";
 
 const BLOCK_BYTES = 2 ** 20;
-const [BLOCKS_READ_AHEAD, MAX_CACHED_BLOCKS] = [4, 32];
+const [BLOCKS_READ_AHEAD, MAX_CACHED_BLOCKS] = [4, 16];
 
 type Read = { start: number; bytes: Promise<Buffer> };
 

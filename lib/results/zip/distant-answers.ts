@@ -13,11 +13,14 @@ export async function holdDistantAnswers(tests: Test<MemberFile>[]): Promise<voi
     answers.map(({ member }) => member).filter((member) => !isNear(input.member, member)),
   );
   const readable = [...new Set(distant)].filter((member) => member instanceof ReadableMember);
-  let room = MAX_HELD_BYTES;
+  const wanted = readable.reduce((sum, { packedSize }) => sum + packedSize, 0);
+  // One buffer for all, since a buffer of its own would cost each member another 250 bytes.
+  let room = Buffer.allocUnsafe(Math.min(wanted, MAX_HELD_BYTES));
   for (const member of readable.sort((a, b) => a.start - b.start)) {
-    if (member.isSmall) room -= member.packedSize;
-    if (member.isSmall && room >= 0) await member.hold();
-    else member.usesBlocks = false;
+    member.usesBlocks = member.isSmall && member.packedSize <= room.length;
+    if (!member.usesBlocks) continue;
+    await member.hold(room);
+    room = room.subarray(member.packedSize);
   }
 }
 

@@ -2,7 +2,7 @@ import { pipeline, Readable } from "node:stream";
 import { crc32, createInflateRaw, inflateRawSync } from "node:zlib";
 import type yauzl from "yauzl";
 import { yieldToEventLoop } from "../../io/concurrency/event-loop.ts";
-import { type Bytes, collect, unpooled } from "../../io/streams/bytes.ts";
+import { type Bytes, collect } from "../../io/streams/bytes.ts";
 import { codeOf } from "../../io/system-error.ts";
 import { CorruptArchive, InputError } from "../../puzzle/input-error.ts";
 import { throwIfStopped } from "../../store/errors.ts";
@@ -66,12 +66,13 @@ export class ReadableMember implements Member {
     return this.packedSize <= MAX_SMALL_BYTES;
   }
 
-  /** Keeps it in memory, still packed. If it is damaged, `read` reports that later. */
-  async hold(): Promise<void> {
-    this.#held = await collect(this.#packed()).then(unpooled, (error: unknown) => {
+  /** Keeps it in `room`, still packed. If it is damaged, `read` reports that later. */
+  async hold(room: Buffer): Promise<void> {
+    try {
+      this.#held = room.subarray(0, (await collect(this.#packed())).copy(room));
+    } catch (error) {
       if (!(error instanceof CorruptArchive)) throw error;
-      return undefined;
-    });
+    }
   }
 
   /** Without the checksum, a flipped bit could give a wrong answer. */

@@ -1,4 +1,3 @@
-import type { Bytes } from "../../io/streams/bytes.ts";
 import { KeptCopy } from "../../io/streams/kept-copy.ts";
 import { type ErrorDetails, InputError } from "../../puzzle/input-error.ts";
 import { baseName } from "../../store/keys.ts";
@@ -10,8 +9,8 @@ import { AnswerStream, ByteBudget, SizeLimitError } from "../solving/answer-stre
 import type { Finding, Job } from "../solving/job.ts";
 import { unlessSkipped } from "../solving/skipping.ts";
 import { holdDistantAnswers } from "./distant-answers.ts";
-import { refusedMember } from "./member.ts";
-import { pack, type RawName } from "./pack.ts";
+import { type Member, refusedMember } from "./member.ts";
+import { pack } from "./pack.ts";
 import { testsInZip } from "./tests.ts";
 
 // Every member is checked before anything is written. Answers beyond this much are not kept, but solved again.
@@ -33,7 +32,7 @@ export async function solveZip({
   budget.expect(tests.reduce((sum, { input }) => sum + input.member.size, 0));
   await holdDistantAnswers(tests);
 
-  const results = new Map<string, [string | RawName, Buffer | Bytes]>();
+  const results = new Map<string, { member: Member; bytes: Buffer | undefined }>();
   const errors: ErrorDetails[] = [];
   // A message is built from many small strings. The clone holds it in one, in a third of the memory.
   const addError = (error: InputError, member: string) => errors.push(structuredClone({ ...detailsOf(error), member }));
@@ -60,7 +59,7 @@ export async function solveZip({
           throw new InputError("not-text", `another member also needs the name ${resultName}`);
         if (Buffer.byteLength(resultName) > MAX_NAME_BYTES) throw new InputError("too-large", NAME_TOO_LONG);
         const bytes = kept.bytes();
-        results.set(resultName, [member.rawAnswersName ?? resultName, bytes ?? new AnswerStream(member)]);
+        results.set(resultName, { member, bytes });
         room -= bytes?.length ?? 0;
       }
       if (solved.mismatch) addError(solved.mismatch, key);
@@ -74,6 +73,13 @@ export async function solveZip({
 
   if (errors.length > 0) return refusalOf(zip.key, errors);
   if (theirAnswers || results.size === 0) return hasCompared ? { status: "agrees", cases } : { status: "skipped" };
-  await writeAnswers(pack(results.values()));
+  await writeAnswers(
+    pack(
+      [...results].map(([name, { member, bytes }]) => [
+        member.rawAnswersName ?? name,
+        bytes ?? new AnswerStream(member),
+      ]),
+    ),
+  );
   return { status: "solved", cases };
 }

@@ -1,15 +1,37 @@
 import { InputError } from "../../puzzle/input-error.ts";
 import { baseName, fileBehindPlaceholder } from "../../store/keys.ts";
 import type { Entry } from "../../store/store.ts";
-import { kindOfMember } from "../names.ts";
+import { type Kind, kindOfMember } from "../names.ts";
 import { classify, type File, type PassedOver, type Test } from "../pairing/classify.ts";
 import { type Archive, isRefusedMember, openArchive } from "./archive.ts";
 import type { Member } from "./member.ts";
 
-export interface MemberFile extends File {
+/** Its name and path are made when they are asked for. Kept for 200,000 members, they would take 50 MB. */
+export class MemberFile implements File {
+  readonly #zip: string;
   /** Its path within the zip. */
   readonly key: string;
+  readonly kind: Kind;
+  readonly scope: File["scope"];
+  readonly isPlaceholder: boolean;
   readonly member: Member;
+
+  constructor(zip: string, stored: string, member: Member, scope: File["scope"]) {
+    this.#zip = zip;
+    this.key = fileBehindPlaceholder(stored) ?? stored;
+    this.kind = kindOfMember(this.key);
+    this.scope = scope;
+    this.isPlaceholder = this.key !== stored;
+    this.member = member;
+  }
+
+  get name(): string {
+    return `${this.#zip}/${this.key}`;
+  }
+
+  get path(): string {
+    return `/${this.key}`;
+  }
 }
 
 export interface ZipTests {
@@ -42,13 +64,7 @@ function openAnswers(zip: Entry): Promise<Archive> {
 }
 
 function membersOf(zip: string, archive: Archive, scope: File["scope"]): MemberFile[] {
-  const files: MemberFile[] = [];
-  for (const [stored, member] of archive) {
-    const key = fileBehindPlaceholder(stored) ?? stored;
-    const isPlaceholder = key !== stored;
-    // A placeholder may be left over beside the file itself.
-    if (isPlaceholder && archive.has(key)) continue;
-    files.push({ name: `${zip}/${key}`, key, path: `/${key}`, kind: kindOfMember(key), scope, isPlaceholder, member });
-  }
-  return files;
+  const files = Array.from(archive, ([stored, member]) => new MemberFile(zip, stored, member, scope));
+  // A placeholder may be left over beside the file itself.
+  return files.filter(({ key, isPlaceholder }) => !(isPlaceholder && archive.has(key)));
 }
