@@ -23,6 +23,7 @@ const CHECK_EVERY_MS = 50;
 export class Invocation {
   readonly #mutex = new KeyedMutex();
   readonly #limiter = newReadLimiter();
+  readonly #answered = new Map<string, Promise<Measured>>();
   readonly #reported: Measured[] = [];
   readonly #deadline = new AbortController();
   readonly #timer = setInterval(() => this.#checkTime(), CHECK_EVERY_MS).unref();
@@ -44,19 +45,29 @@ export class Invocation {
     return withinPrefix(this.#openBucket(bucket, this.#deadline.signal));
   }
 
-  /** Once time is nearly up, the outcome is `failed` with the code `stopped`. */
+  /**
+   * Once time is nearly up, the outcome is `failed` with the code `stopped`. A key is answered only once, because all
+   * that an event reports has happened before the invocation began.
+   */
   answer(bucket: string, key: string, listing?: Listing): Promise<Measured> {
-    return this.#mutex.run(resultNames(key).answers, () => {
-      this.#checkTime();
-      const options = {
-        force: replacesAnswers(),
-        limit: MAX_INPUT_BYTES,
-        maxSharedGrowth: MAX_SHARED_GROWTH,
-        listing,
-        limiter: this.#limiter,
-      };
-      return measure(this.open(bucket), key, (measured) => answer(measured, key, options));
-    });
+    const address = `${bucket}/${key}`;
+    const answered =
+      this.#answered.get(address) ??
+      this.#mutex.run(resultNames(key).answers, () => this.#answer(bucket, key, listing));
+    this.#answered.set(address, answered);
+    return answered;
+  }
+
+  #answer(bucket: string, key: string, listing: Listing | undefined): Promise<Measured> {
+    this.#checkTime();
+    const options = {
+      force: replacesAnswers(),
+      limit: MAX_INPUT_BYTES,
+      maxSharedGrowth: MAX_SHARED_GROWTH,
+      listing,
+      limiter: this.#limiter,
+    };
+    return measure(this.open(bucket), key, (measured) => answer(measured, key, options));
   }
 
   /** Logs an outcome, and keeps it for the metrics. */

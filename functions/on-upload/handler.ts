@@ -12,12 +12,18 @@ export function uploadHandler(openBucket: OpenBucket) {
   return async (event: UploadEvent, context?: LambdaContext): Promise<{ outcomes: Outcome[] }> => {
     const uploads = uploadsIn(event);
     const invocation = new Invocation(openBucket, context);
-    const outcomes: Outcome[] = [];
+    // An input and its answers may come in one event, and then share an outcome.
+    const reported = new Set<Measured>();
     const work = async (upload: Upload): Promise<Outcome[]> => {
-      const measured = await (upload.keys.some(isOurAnswers) ? compare : answer)(upload, invocation);
-      for (const each of measured) invocation.report(upload.bucket, each);
+      const found = await (upload.keys.some(isOurAnswers) ? compare : answer)(upload, invocation);
+      const measured = found.filter((each) => !reported.has(each));
+      for (const each of measured) {
+        reported.add(each);
+        invocation.report(upload.bucket, each);
+      }
       return measured.map(({ outcome }) => outcome);
     };
+    const outcomes: Outcome[] = [];
     for await (const each of inParallel(uploads, CONCURRENCY, work)) outcomes.push(...each);
     invocation.end();
     // If we throw, Lambda retries and then raises the alarm. That suits an outage or a bug, but not a bad file.

@@ -27,8 +27,7 @@ const EXPECTED =
 
 /** An event only names keys. Its ETags, sizes and order may all be out of date. */
 export function uploadsIn(event: UploadEvent): Upload[] {
-  const uploads = unwrap(event as Envelope);
-  return [...new Map(uploads.map((upload) => [JSON.stringify(upload), upload])).values()];
+  return unwrap(event as Envelope);
 }
 
 function unwrap(envelope: Envelope | null): Upload[] {

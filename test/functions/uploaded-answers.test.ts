@@ -25,6 +25,15 @@ describe.skipIf(noS3)("uploaded answers", () => {
     expect((await here.keys()).filter((key) => key.endsWith(".err"))).toEqual([]);
   });
 
+  test("that come in one event with their input are compared once", async () => {
+    const here = await stage.newPrefix({ "a.in": TWO, "a.out": "2", "a.ans": "2\n" });
+    here.requests();
+    await here.notify(["a.in"]);
+    const { GET } = here.requests();
+    expect(await here.notify(["a.ans", "a.in", "a.out"])).toMatchObject([{ input: "a.in", status: "agrees" }]);
+    expect(here.requests().GET).toBe(GET);
+  });
+
   test("that a sync puts back over the new result get an error file", async () => {
     const here = await stage.newPrefix();
     for (const content of [ONE, TWO]) await here.upload("a.in", content);
