@@ -3,7 +3,7 @@ import type { Explanation } from "./explanation.ts";
 import { escaped, pageHead, tag } from "./markup.ts";
 import { pack } from "./packed-building.ts";
 import { script, style } from "./page.generated.ts";
-import * as palette from "./palette.ts";
+import { Colour, FLAME_PATH, HEAT_STOPS } from "./palette.ts";
 import { headline, reasons, seconds } from "./summary.ts";
 import { exitMark } from "./svg-map.ts";
 
@@ -47,24 +47,23 @@ point at a cell for its times</p>
 }
 
 function legend({ lastFireTime, verdict, fireTimes, building }: Explanation): string {
-  const { FLAME_PATH, FLOOR_COLOUR, HEAT_STOPS, INK, PAPER, REACH_COLOUR, ROUTE_COLOUR, FIRE_COLOUR, WALL_COLOUR } =
-    palette;
   const swatch = (background: string, kind = "cell") => `<i class="${kind}" style="background:${background}"></i>`;
   const icon = (shapes: string) => tag("svg", { viewBox: "-12 -12 24 24" }, shapes);
-  const cross = tag("path", { d: "M-4-4l8 8m0-8l-8 8", stroke: PAPER, "stroke-width": 2 });
+  const disc = tag("circle", { r: 11, fill: Colour.ink, stroke: Colour.paper });
+  const cross = tag("path", { d: "M-4-4l8 8m0-8l-8 8", stroke: Colour.paper, "stroke-width": 2 });
   const scale = swatch(`linear-gradient(90deg,${HEAT_STOPS})`, "scale");
   const canBeCaught = verdict !== "escape" && fireTimes[building.person] !== NEVER;
   const hasExit = verdict === "escape" || verdict === "fire-first";
   const routeName = verdict === "escape" ? "route" : hasExit ? "closest call" : "way to the cell that burns last";
   const entries = [
-    `${swatch(ROUTE_COLOUR, "person")}person`,
-    canBeCaught && `${icon(tag("circle", { r: 11, fill: INK, stroke: PAPER }) + cross)}caught by the fire`,
-    (hasExit || canBeCaught) && `${swatch(ROUTE_COLOUR, "line")}${routeName}`,
+    `${swatch(Colour.route, "person")}person`,
+    canBeCaught && `${icon(disc + cross)}caught by the fire`,
+    (hasExit || canBeCaught) && `${swatch(Colour.route, "line")}${routeName}`,
     hasExit && `${icon(exitMark(0, 0, 20))}its exit`,
-    `${swatch(REACH_COLOUR)}where the person could be`,
-    `${swatch(FLOOR_COLOUR)}floor`,
-    `${swatch(WALL_COLOUR)}wall`,
-    lastFireTime !== null && `${icon(tag("path", { d: FLAME_PATH, fill: FIRE_COLOUR }))}fire at the start`,
+    `${swatch(Colour.reach)}where the person could be`,
+    `${swatch(Colour.floor)}floor`,
+    `${swatch(Colour.wall)}wall`,
+    lastFireTime !== null && `${icon(tag("path", { d: FLAME_PATH, fill: Colour.fire }))}fire at the start`,
     lastFireTime !== null && `catches fire at ${seconds(0)}${scale}${seconds(lastFireTime)} (the corner number)`,
   ];
   return entries.map((entry) => (entry ? `<li>${entry}</li>` : "")).join("");

@@ -1,12 +1,17 @@
 // The colours, shapes and sizes that the SVG picture and the page share. Colours differ in lightness, or as blue and
 // orange do, so that colour-blind readers can tell them apart.
-export const INK = "#16191d";
-export const PAPER = "#ffffff";
-export const WALL_COLOUR = "#30363d";
-export const FLOOR_COLOUR = "#f3f5f8";
-export const REACH_COLOUR = "#b4d5fb";
-export const ROUTE_COLOUR = "#0b57d0";
-export const FIRE_COLOUR = "#c21807";
+import { Cell } from "../../puzzle/building.ts";
+import type { Explanation } from "./explanation.ts";
+
+export const Colour = {
+  ink: "#16191d",
+  paper: "#ffffff",
+  wall: "#30363d",
+  floor: "#f3f5f8",
+  reach: "#b4d5fb",
+  route: "#0b57d0",
+  fire: "#c21807",
+} as const;
 
 /** A building of one long row is stretched to this many pixels, or it could not be seen. */
 export const MIN_SIDE_PIXELS = 24;
@@ -29,12 +34,23 @@ const HEAT_STEPS = 128;
 export const Shade = { wall: 0, floor: 1, reach: 2, route: 3, heat: 4 } as const;
 
 export const PALETTE: Rgb[] = [
-  ...[WALL_COLOUR, FLOOR_COLOUR, REACH_COLOUR, ROUTE_COLOUR].map(rgbOf),
+  ...[Colour.wall, Colour.floor, Colour.reach, Colour.route].map(rgbOf),
   ...Array.from({ length: HEAT_STEPS + 1 }, (_, step) => heatAt(step / HEAT_STEPS)),
 ];
 
-export function heatShade(time: number, lastTime: number): number {
-  return Shade.heat + Math.floor((time * HEAT_STEPS) / (lastTime || 1));
+/** Gives a cell's index of `PALETTE`. */
+export type Shader = (cell: number) => number;
+
+/** The building in one second. `showsReach` tints the cells that the person could have reached by then. */
+export function shaderAt(explanation: Explanation, second: number, { showsReach = false } = {}): Shader {
+  const { building, fireTimes, walkTimes, lastFireTime } = explanation;
+  const { cells } = building;
+  return (cell) => {
+    if (cells[cell] === Cell.wall) return Shade.wall;
+    const fireTime = fireTimes[cell] as number;
+    if (fireTime <= second) return Shade.heat + Math.floor((fireTime * HEAT_STEPS) / (lastFireTime || 1));
+    return showsReach && (walkTimes[cell] as number) <= second ? Shade.reach : Shade.floor;
+  };
 }
 
 function heatAt(fraction: number): Rgb {

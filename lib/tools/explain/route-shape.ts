@@ -2,18 +2,20 @@ import type { Explanation } from "./explanation.ts";
 import { outside, type Position, positionOf } from "./positions.ts";
 
 const MAX_TURNS = 5000;
-const DOT_SPACING = 7;
 const MIN_CELL_PIXELS_FOR_LINE = 6;
 
-/** The person's route as a line to draw, or as a mask of cells where a line would be too dense. */
+/** The person's route as a line to draw. */
 export class RouteShape {
+  /** True if the route leads through much of the building, so that marking its cells would cover the fire. */
+  readonly isEverywhere: boolean;
   /** The seconds in which the route changes direction. */
   readonly #turns: number[] = [];
   readonly #explanation: Explanation;
 
   constructor(explanation: Explanation) {
     this.#explanation = explanation;
-    const { route } = explanation;
+    const { building, route } = explanation;
+    this.isEverywhere = route.length > building.cells.length / 4;
     for (let second = 1; second < route.length - 1; second++) {
       const isStraight =
         (route[second - 1] as number) + (route[second + 1] as number) === 2 * (route[second] as number);
@@ -41,15 +43,5 @@ export class RouteShape {
     const { building, route } = this.#explanation;
     const isSparse = route.length <= 5 * (building.width + building.height) && this.#turns.length <= MAX_TURNS;
     return !isSparse && cellPixels < MIN_CELL_PIXELS_FOR_LINE;
-  }
-
-  /** Marks the route's safe cells. */
-  mask(): Uint8Array {
-    const { building, route, safeCells } = this.#explanation;
-    const mask = new Uint8Array(building.cells.length);
-    // A route through most of the building is dotted, or it would cover the fire.
-    const spacing = route.length > building.cells.length / 4 ? DOT_SPACING : 1;
-    for (let second = 0; second < safeCells; second += spacing) mask[route[second] as number] = 1;
-    return mask;
   }
 }

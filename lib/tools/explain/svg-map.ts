@@ -1,19 +1,9 @@
-import { encode } from "fast-png";
 import { NEVER } from "../../puzzle/reference-search.ts";
 import type { Explanation } from "./explanation.ts";
 import { rounded, tag } from "./markup.ts";
-import {
-  EXIT_PATH,
-  INK,
-  MIN_NUMBERED_CELL,
-  MIN_SIDE_PIXELS,
-  PALETTE,
-  PAPER,
-  ROUTE_COLOUR,
-  WALL_COLOUR,
-} from "./palette.ts";
+import { Colour, EXIT_PATH, MIN_NUMBERED_CELL, MIN_SIDE_PIXELS, PALETTE, type Shader, shaderAt } from "./palette.ts";
 import { type Position, positionOf } from "./positions.ts";
-import { MAX_SIDE_PIXELS, type Raster, rasterOf } from "./raster.ts";
+import { MAX_SIDE_PIXELS, toPng, withRoute } from "./raster.ts";
 import { RouteShape } from "./route-shape.ts";
 
 const MAX_CELL_PIXELS = 46;
@@ -53,16 +43,16 @@ export function layoutOf({ building, safeCells }: Explanation): Layout {
 
 /** The building, with its top left corner at the origin. */
 export function svgMap(explanation: Explanation, layout: Layout): string[] {
-  const { building, fires } = explanation;
+  const { building, fires, lastFireTime } = explanation;
   const { width, height } = layout;
   const routeShape = new RouteShape(explanation);
-  const onRoute = routeShape.isDense(layout.cell) ? routeShape.mask() : undefined;
-  const raster = rasterOf(explanation, onRoute);
+  const afterFire = shaderAt(explanation, lastFireTime ?? 0);
+  const shadeOf = routeShape.isDense(layout.cell) ? withRoute(afterFire, explanation, routeShape) : afterFire;
   const flameAt = (cell: number) => flame(...layout.centreOf(positionOf(building, cell)), layout.cell / 2);
   return [
-    ...(layout.hasNumbers ? numberedCells(explanation, raster, layout) : [bitmap(raster, layout)]),
-    tag("rect", { width, height, fill: "none", stroke: WALL_COLOUR }),
-    ...routeMarks(explanation, routeShape, layout, onRoute !== undefined),
+    ...(layout.hasNumbers ? numberedCells(explanation, shadeOf, layout) : [bitmap(toPng(building, shadeOf), layout)]),
+    tag("rect", { width, height, fill: "none", stroke: Colour.wall }),
+    ...routeMarks(explanation, routeShape, layout),
     ...(layout.hasFlames ? fires.map(flameAt) : []),
   ];
 }
@@ -72,7 +62,7 @@ export function flame(x: number, y: number, size: number): string {
 }
 
 export function disc(x: number, y: number, r: number, label: string, isHollow = false): string {
-  const [fill, line] = isHollow ? [PAPER, ROUTE_COLOUR] : [ROUTE_COLOUR, PAPER];
+  const [fill, line] = isHollow ? [Colour.paper, Colour.route] : [Colour.route, Colour.paper];
   const font = { "font-size": r * 1.15, "font-weight": 600, "text-anchor": "middle" };
   return (
     tag("circle", { cx: x, cy: y, r, fill, stroke: line, "stroke-width": isHollow ? 3 : 1.5 }) +
@@ -82,43 +72,32 @@ export function disc(x: number, y: number, r: number, label: string, isHollow = 
 
 export function exitMark(x: number, y: number, size: number): string {
   const transform = `translate(${rounded(x)} ${rounded(y)}) scale(${rounded(size / 20)})`;
-  return tag("path", { d: EXIT_PATH, transform, fill: PAPER, stroke: ROUTE_COLOUR, "stroke-width": 3 });
+  return tag("path", { d: EXIT_PATH, transform, fill: Colour.paper, stroke: Colour.route, "stroke-width": 3 });
 }
 
-function numberedCells({ building, fireTimes }: Explanation, { shades }: Raster, { cell: size }: Layout): string[] {
+function numberedCells({ building, fireTimes }: Explanation, shadeOf: Shader, { cell: size }: Layout): string[] {
   const squares: string[] = [];
   const numbers: string[] = [];
-  shades.forEach((shade, cell) => {
+  fireTimes.forEach((time, cell) => {
     const [y, x] = positionOf(building, cell).map((index) => index * size) as Position;
-    squares.push(tag("rect", { x, y, width: size, height: size, fill: `rgb(${PALETTE[shade]})` }));
-    if (fireTimes[cell] !== NEVER) numbers.push(tag("text", { x: x + 3, y: y + size * 0.28 }, `${fireTimes[cell]}`));
+    squares.push(tag("rect", { x, y, width: size, height: size, fill: `rgb(${PALETTE[shadeOf(cell)]})` }));
+    if (time !== NEVER) numbers.push(tag("text", { x: x + 3, y: y + size * 0.28 }, `${time}`));
   });
   return [
-    tag("g", { stroke: WALL_COLOUR, "stroke-opacity": 0.2, "shape-rendering": "crispEdges" }, squares.join("\n")),
+    tag("g", { stroke: Colour.wall, "stroke-opacity": 0.2, "shape-rendering": "crispEdges" }, squares.join("\n")),
     tag("g", { "font-size": size * 0.27 }, numbers.join("\n")),
   ];
 }
 
 /** Shapes for a million cells would take tens of megabytes. */
-function bitmap(raster: Raster, { width, height, cell }: Layout): string {
-  const png = encode({
-    width: raster.width,
-    height: raster.height,
-    data: raster.shades,
-    channels: 1,
-    palette: PALETTE,
-  });
-  const href = `data:image/png;base64,${Buffer.from(png).toString("base64")}`;
+function bitmap(png: Buffer, { width, height, cell }: Layout): string {
+  const href = `data:image/png;base64,${png.toString("base64")}`;
   const style = `image-rendering:${cell > 2 ? "pixelated" : "auto"}`;
   return tag("image", { width, height, preserveAspectRatio: "none", style, href });
 }
 
-function routeMarks(
-  { answer, route, safeCells }: Explanation,
-  routeShape: RouteShape,
-  layout: Layout,
-  isDense: boolean,
-): string[] {
+function routeMarks({ answer, route, safeCells }: Explanation, routeShape: RouteShape, layout: Layout): string[] {
+  const isDense = routeShape.isDense(layout.cell);
   const thickness = Math.max(layout.cell / 9, 3);
   const radius = Math.max(layout.cell * 0.21, 6);
   const centreAt = (second: number) => layout.centreOf(routeShape.positionAt(second));
@@ -126,15 +105,15 @@ function routeMarks(
     const points = routeShape.line(from, to).map((position) => layout.centreOf(position).map(rounded));
     const shape = { points: points.join(" "), fill: "none", "stroke-linejoin": "round" };
     return (
-      tag("polyline", { ...shape, stroke: PAPER, "stroke-width": thickness + 3 }) +
-      tag("polyline", { ...shape, stroke: ROUTE_COLOUR, "stroke-width": thickness, ...style })
+      tag("polyline", { ...shape, stroke: Colour.paper, "stroke-width": thickness + 3 }) +
+      tag("polyline", { ...shape, stroke: Colour.route, "stroke-width": thickness, ...style })
     );
   };
 
   const marks: string[] = [];
   if (answer !== null) marks.push(line(isDense ? answer - 1 : 0, answer, { "marker-end": "url(#arrow)" }));
   else if (route.length > 0) {
-    const dashed = { stroke: INK, "stroke-dasharray": "4 4" };
+    const dashed = { stroke: Colour.ink, "stroke-dasharray": "4 4" };
     if (!isDense) marks.push(line(0, safeCells - 1, {}), line(safeCells - 1, route.length - 1, dashed));
     marks.push(exitMark(...centreAt(route.length - 1), 2.4 * radius));
   }

@@ -1,6 +1,6 @@
 import type { Explanation } from "./explanation.ts";
 import { escaped, tag } from "./markup.ts";
-import { FLAME_PATH, FLOOR_COLOUR, HEAT_STOPS, INK, PAPER, ROUTE_COLOUR, WALL_COLOUR } from "./palette.ts";
+import { Colour, FLAME_PATH, HEAT_STOPS } from "./palette.ts";
 import { headline, reasons, seconds } from "./summary.ts";
 import { disc, exitMark, flame, type Layout, layoutOf, svgMap } from "./svg-map.ts";
 
@@ -37,30 +37,35 @@ export function toSvg(title: string, explanation: Explanation): string {
   const width = Math.ceil(inner) + 2 * MARGIN;
   const height = Math.ceil(legendTop) + (lastFireTime === null ? 0 : 30) + MARGIN;
 
-  const parts = [
+  const card = { x: 0.5, y: 0.5, width: width - 1, height: height - 1, rx: 10 };
+  return picture(width, height, [
     tag("title", {}, escaped(heading)),
     tag("desc", {}, escaped(sentences.join(" "))),
     tag("defs", {}, definitions()),
-    tag("rect", { x: 0.5, y: 0.5, width: width - 1, height: height - 1, rx: 10, fill: PAPER, stroke: "#d1d9e0" }),
+    tag("rect", { ...card, fill: Colour.paper, stroke: "#d1d9e0" }),
     ...headingLines.map((line, index) => text(MARGIN, 42 + index * TITLE_LINE, line, TITLE_FONT)),
     ...sentences.map((sentence, index) => text(MARGIN, textTop + (index + 1) * LINE, sentence)),
     placed(MARGIN, mapTop, svgMap(explanation, layout)),
     placed(MARGIN, legendTop, legendRow(legend)),
     ...(lastFireTime === null ? [] : [placed(MARGIN, legendTop + 30, colourScale(lastFireTime, layout))]),
-  ];
-  const frame = { xmlns: "http://www.w3.org/2000/svg", width, height, viewBox: `0 0 ${width} ${height}`, role: "img" };
-  const font = { "font-family": "Helvetica, Arial, sans-serif", "font-size": TEXT_SIZE, fill: INK };
-  return `${tag("svg", { ...frame, ...font }, `\n${parts.join("\n")}\n`)}\n`;
+  ]);
 }
 
 /** The map alone, for a page that has the words as text, where they stay legible on a phone. */
 export function toMapSvg(explanation: Explanation): string {
   const layout = layoutOf(explanation);
   const [width, height] = [layout.width + 2 * MARGIN, layout.height + 2 * MARGIN];
-  const frame = { xmlns: "http://www.w3.org/2000/svg", width, height, viewBox: `0 0 ${width} ${height}` };
-  const parts = [tag("defs", {}, definitions()), tag("rect", { width, height, rx: 10, fill: PAPER })];
-  const map = placed(MARGIN, MARGIN, svgMap(explanation, layout));
-  return tag("svg", { ...frame, "font-family": "Helvetica, Arial, sans-serif", fill: INK }, parts.join("") + map);
+  return picture(width, height, [
+    tag("defs", {}, definitions()),
+    tag("rect", { width, height, rx: 10, fill: Colour.paper }),
+    placed(MARGIN, MARGIN, svgMap(explanation, layout)),
+  ]);
+}
+
+function picture(width: number, height: number, parts: string[]): string {
+  const frame = { xmlns: "http://www.w3.org/2000/svg", width, height, viewBox: `0 0 ${width} ${height}`, role: "img" };
+  const font = { "font-family": "Helvetica, Arial, sans-serif", "font-size": TEXT_SIZE, fill: Colour.ink };
+  return `${tag("svg", { ...frame, ...font }, `\n${parts.join("\n")}\n`)}\n`;
 }
 
 function definitions(): string {
@@ -70,20 +75,20 @@ function definitions(): string {
   const arrow = { viewBox: "0 0 10 10", refX: 5, refY: 5, markerWidth: 3.4, markerHeight: 3.4, orient: "auto" };
   return [
     tag("linearGradient", { id: "heat" }, stops.join("")),
-    tag("marker", { id: "arrow", ...arrow }, tag("path", { d: "M0 0L10 5L0 10z", fill: ROUTE_COLOUR })),
-    tag("path", { id: "flame", d: FLAME_PATH, fill: PAPER, stroke: INK, "stroke-width": 1.2 }),
+    tag("marker", { id: "arrow", ...arrow }, tag("path", { d: "M0 0L10 5L0 10z", fill: Colour.route })),
+    tag("path", { id: "flame", d: FLAME_PATH, fill: Colour.paper, stroke: Colour.ink, "stroke-width": 1.2 }),
   ].join("\n");
 }
 
 function legendOf({ verdict, route, safeCells, lastFireTime }: Explanation, layout: Layout): LegendEntry[] {
-  const square = (fill: string) => tag("rect", { x: -8, y: -8, width: 16, height: 16, fill, stroke: WALL_COLOUR });
+  const square = (fill: string) => tag("rect", { x: -8, y: -8, width: 16, height: 16, fill, stroke: Colour.wall });
   const legend: LegendEntry[] = [[disc(0, 0, 7, "", true), "start"]];
   if (layout.hasNumberedSteps && safeCells > 1) legend.push([disc(0, 0, 10, "1"), "the person's time"]);
   else if (route.length > 0)
-    legend.push([tag("rect", { x: -9, y: -2, width: 18, height: 4, fill: ROUTE_COLOUR }), "route"]);
+    legend.push([tag("rect", { x: -9, y: -2, width: 18, height: 4, fill: Colour.route }), "route"]);
   if (verdict === "fire-first") legend.push([exitMark(0, 0, 18), "the exit of the closest call"]);
   if (layout.hasFlames && lastFireTime !== null) legend.push([flame(0, 0, 18), "fire"]);
-  return [...legend, [square(WALL_COLOUR), "wall"], [square(FLOOR_COLOUR), "never burns"]];
+  return [...legend, [square(Colour.wall), "wall"], [square(Colour.floor), "never burns"]];
 }
 
 function legendRow(legend: LegendEntry[]): string[] {

@@ -1,14 +1,14 @@
 import { grouped } from "../../../io/text/numbers.ts";
 import { latestTime } from "../../../puzzle/reference-search.ts";
-import { explainBuilding, withRouteToLastCell } from "../explanation.ts";
-import { unpack } from "../packed-building.ts";
 import { MIN_NUMBERED_CELL } from "../palette.ts";
 import { seconds } from "../summary.ts";
 import { describeCell, describePerson } from "./captions.ts";
+import { byId } from "./elements.ts";
 import { listenToGestures } from "./gestures.ts";
-import { Painter } from "./painter.ts";
+import { minNumberedCell, paint } from "./painter.ts";
 import { Player } from "./player.ts";
-import { type Point, Viewport } from "./viewport.ts";
+import { building, explanation, personAt, view } from "./scene.ts";
+import type { Point } from "./viewport.ts";
 
 const SPEEDS = [1, 2, 5, 20, 100, 500, 2000, 10_000, 50_000, 1_000_000];
 /** In real seconds. The speed starts as the lowest that shows the outcome within it. */
@@ -18,14 +18,11 @@ const CLOSE_UP_SPEED = 5;
 /** In pixels. A cell of this size has room for its time above the person. */
 const CLOSE_UP_CELL = 60;
 
-const byId = <Kind extends HTMLElement>(id: string) => document.getElementById(id) as Kind;
 const canvas = byId<HTMLCanvasElement>("map");
 const slider = byId<HTMLInputElement>("second");
 const speedMenu = byId<HTMLSelectElement>("speed");
 const [playButton, status, tip] = [byId("play"), byId("status"), byId("tip")];
 
-const building = unpack(JSON.parse(byId("building").textContent));
-const explanation = withRouteToLastCell(explainBuilding(building));
 const { answer, lastFireTime, walkTimes } = explanation;
 // With neither an escape nor a spreading fire, play until the person could have reached every cell.
 const end = Math.max(
@@ -33,8 +30,6 @@ const end = Math.max(
   lastFireTime ?? 0,
   answer === null && !lastFireTime ? (latestTime(walkTimes) ?? 0) : 0,
 );
-const view = new Viewport(building);
-const painter = new Painter(canvas, explanation, view);
 // Read the speed from the menu each time, since a browser may restore the menu's value without an event.
 const player = new Player(end, () => Number(speedMenu.value), show);
 const syncGestures = listenToGestures(canvas, view, showMoved);
@@ -45,14 +40,14 @@ let isSpeedChosen = false;
 function show(): void {
   const { second, isPlaying } = player;
   // Follow the person only while in view: a user who has moved the view away is watching something else.
-  if (second !== shownSecond && view.shows(painter.personAt(shownSecond))) view.follow(painter.personAt(second));
+  if (second !== shownSecond && view.shows(personAt(shownSecond).position)) view.follow(personAt(second).position);
   shownSecond = second;
   slider.valueAsNumber = second;
   playButton.textContent = isPlaying ? "Pause" : "Play";
   // A screen reader could not keep up during playback.
   status.ariaLive = isPlaying ? "off" : "polite";
-  status.textContent = `${seconds(second)} of ${seconds(end)}. ${describePerson(explanation, second)}`;
-  painter.paint(second);
+  status.textContent = `${seconds(second)} of ${seconds(end)}. ${describePerson(second)}`;
+  paint(second);
   // The view may have moved another cell under the pointer.
   if (!tip.hidden) showTip();
 }
@@ -71,7 +66,7 @@ function adjustSpeed(): void {
 
 /** Zooms or resizes the view without losing a person who is in it. */
 function changeView(change: () => void): void {
-  const person = painter.personAt(player.second);
+  const person = personAt(player.second).position;
   const isFollowing = view.shows(person);
   change();
   if (isFollowing) view.follow(person);
@@ -84,8 +79,8 @@ function zoomTo(cell: number): void {
 }
 
 function goToPerson(): void {
-  zoomTo(Math.max(view.cell, painter.minNumberedCell, CLOSE_UP_CELL));
-  view.follow(painter.personAt(player.second), 0);
+  zoomTo(Math.max(view.cell, minNumberedCell, CLOSE_UP_CELL));
+  view.follow(personAt(player.second).position, 0);
   show();
 }
 
@@ -94,7 +89,7 @@ function showTip(): void {
   const [row, column] = [view.y.cellAt(offsetY), view.x.cellAt(offsetX)];
   tip.hidden = row < 0 || row >= building.height || column < 0 || column >= building.width;
   if (tip.hidden) return;
-  tip.textContent = describeCell(explanation, row * building.width + column);
+  tip.textContent = describeCell(row * building.width + column);
   const beside = (at: number, size: number, room: number) =>
     `${Math.max(at + 14 + size > room ? at - 14 - size : at + 14, 0)}px`;
   tip.style.left = beside(offsetX, tip.offsetWidth, view.x.length);

@@ -1,7 +1,6 @@
 import type { Building } from "../../../puzzle/building.ts";
 import { MIN_SIDE_PIXELS } from "../palette.ts";
 import type { Position } from "../positions.ts";
-import type { Region } from "../raster.ts";
 
 export type Point = [x: number, y: number];
 
@@ -11,7 +10,7 @@ const MARGIN = 30;
 const FOLLOW_REACH = 0.35;
 
 /** Maps the cells of one direction to pixels. */
-class Axis {
+export class Axis {
   readonly #cells: number;
   length = 0;
   scale = 1;
@@ -25,10 +24,10 @@ class Axis {
     return Math.max(this.length - 2 * MARGIN, MIN_SIDE_PIXELS) / this.#cells;
   }
 
-  /** The first cell in view, and how many are. */
-  get visible(): [first: number, count: number] {
+  /** The cells in view, from `first` up to, and without, `end`. There is always one. */
+  get visible(): [first: number, end: number] {
     const first = Math.max(this.cellAt(0), 0);
-    return [first, Math.max(Math.min(this.cellAt(this.length) + 1, this.#cells) - first, 1)];
+    return [first, Math.max(Math.min(this.cellAt(this.length) + 1, this.#cells), first + 1)];
   }
 
   /** What lies under the pixel `anchor` stays there. */
@@ -83,11 +82,6 @@ export class Viewport {
   constructor({ width, height }: Building) {
     this.x = new Axis(width);
     this.y = new Axis(height);
-  }
-
-  get region(): Region {
-    const [[left, width], [top, height]] = [this.x.visible, this.y.visible];
-    return { left, top, width, height };
   }
 
   /** The cell size at which the whole building is in view. */
