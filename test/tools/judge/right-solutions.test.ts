@@ -141,7 +141,7 @@ main() { int n[] = {3, 2}; qsort(n, 2, sizeof(int), order); putchar('0' + n[0]);
   test("on Windows a program is linked statically", async () => {
     vi.stubGlobal("process", Object.create(process, { platform: { value: "win32" } }));
     onTestFinished(() => vi.unstubAllGlobals());
-    const { compile } = await cpp({ solution: { text: "" }, helpers: [], folders: [], pathFor: (name) => name });
-    expect(compile).toEqual(expect.arrayContaining(["main.exe", "-static"]));
+    const { compile } = await cpp({ solution: { text: "" }, helpers: [], folder: "", searchPath: [] });
+    expect(compile("main.cpp")[0]).toEqual(expect.arrayContaining(["main.exe", "-static"]));
   });
 });

@@ -38,27 +38,24 @@ const ALL_HEADERS =
 export const c = (sources: Sources): Promise<Recipe> => recipeFor(C, sources);
 export const cpp = (sources: Sources): Promise<Recipe> => recipeFor(CPP, sources);
 
-async function recipeFor(dialect: typeof C, { solution, helpers, folders, pathFor }: Sources): Promise<Recipe> {
-  const copy = pathFor(dialect.name);
+async function recipeFor(dialect: typeof C, { solution, helpers, folder, searchPath }: Sources): Promise<Recipe> {
   const includes = [solution, ...helpers].flatMap(({ text }) => [...text.matchAll(/^\s*#\s*include\s*"(.+?)"/gm)]);
   const included = includes.map(([, path = ""]) => basename(path));
   const linked = helpers.filter(({ path }) => /\.c(c|pp|xx|\+\+)?$/i.test(path) && !included.includes(basename(path)));
-  const headers = [...folders.flatMap((folder) => ["-iquote", folder]), "-idirafter", "include"];
+  const headers = [...searchPath.flatMap((path) => ["-iquote", path]), "-idirafter", "include"];
   // A program of MinGW would look for the compiler's libraries on the PATH.
   const [executable, ...linking] = process.platform === "win32" ? ["main.exe", "-static"] : ["main"];
   const compiler = await findCompiler(dialect.compilers);
-  const [compile = [], ...alternatives] = dialect.standards.map((standard) => [
-    ...[compiler, `-std=${standard}`, ...OPTIONS, ...dialect.options, ...headers],
-    ...[copy, ...linked.map(({ path }) => path), "-o", executable, "-lm", ...linking],
-  ]);
   return {
-    files: [
-      [copy, solution.text],
-      ...helpers.map(({ path, text }): [string, string] => [path, text]),
-      ["include/bits/stdc++.h", ALL_HEADERS],
-    ],
-    compile,
-    alternatives,
-    command: (folder) => [join(folder, executable)],
+    name: dialect.name,
+    contentOf: ({ text }) => text,
+    otherFiles: { "include/bits/stdc++.h": ALL_HEADERS },
+    compile: (copy) =>
+      dialect.standards.map((standard) => [
+        ...[compiler, `-std=${standard}`, ...OPTIONS, ...dialect.options, ...headers],
+        ...[copy, ...linked.map(({ path }) => path), "-o", executable, "-lm", ...linking],
+      ]),
+    command: () => [join(folder, executable)],
+    needs: [compiler],
   };
 }

@@ -9,23 +9,21 @@ const PUBLIC_TYPE = /\bpublic\s+(?:(?:final|abstract|strictfp)\s+)*(?:class|enum
 /** The name and the type of `main(String[])`, as constants of a class file. */
 const MAIN_METHOD = ["\x01\x00\x04main", "\x01\x00\x16([Ljava/lang/String;)V"];
 
-export async function java({ solution, helpers, pathFor }: Sources): Promise<Recipe> {
+export async function java({ solution, folder }: Sources): Promise<Recipe> {
   const { javac, java } = await findJdk();
-  const source = withReadableNames(solution.text);
-  const copy = pathFor(`${publicClassOf(source)}.java`);
-  const files: Recipe["files"] = [[copy, source]];
-  for (const { path, text } of helpers) files.push([path, withReadableNames(text)]);
   // Parallel garbage collection would add processor time, and performance counters would be written to /tmp.
   const jvmOptions = ["-XX:+UseSerialGC", "-XX:-UsePerfData"];
   const compilerOptions = [...jvmOptions, "-XX:TieredStopAtLevel=1"].map((option) => `-J${option}`);
   const properties = ["-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=.", "-DONLINE_JUDGE=1", "-DBOJ=1"];
   return {
-    files,
-    compile: [javac, ...compilerOptions, "-encoding", "UTF-8", "-nowarn", "-d", ".", ...files.map(([path]) => path)],
-    command: (folder, megabytes) => {
+    name: `${publicClassOf(withReadableNames(solution.text))}.java`,
+    contentOf: ({ text }) => withReadableNames(text),
+    compile: (...copies) => [[javac, ...compilerOptions, "-encoding", "UTF-8", "-nowarn", "-d", ".", ...copies]],
+    command: (copy, megabytes) => {
       const memory = ["-Xss512m", `-Xms${Math.min(Math.ceil(megabytes / 2), 256)}m`, `-Xmx${Math.ceil(megabytes)}m`];
       return [java, ...jvmOptions, ...memory, ...properties, "-cp", folder, mainClassIn(folder, basename(copy))];
     },
+    needs: [javac],
   };
 }
 

@@ -1,18 +1,16 @@
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { compileFunction } from "node:vm";
 import type { Recipe, Sources } from "./recipe.ts";
 
-export async function javascript({ solution, extension, helpers, pathFor }: Sources): Promise<Recipe> {
-  const copy = pathFor(extension === ".js" && isModule(solution.text) ? "main.mjs" : `main${extension}`);
+export async function javascript({ solution, folder }: Sources): Promise<Recipe> {
+  const extension = extname(solution.path).toLowerCase();
   return {
-    files: [
-      [copy, solution.text],
-      ...helpers.map(({ path, text }): [string, string] => [path, text]),
-      // Node would otherwise take the module type from a package.json above the temporary folder.
-      ["package.json", "{}"],
-    ],
-    compile: [process.execPath, "--check", copy],
-    command: (folder, megabytes) => [
+    name: extension === ".js" && isModule(solution.text) ? "main.mjs" : `main${extension}`,
+    contentOf: ({ text }) => text,
+    // Node would otherwise take the module type from a package.json above the temporary folder.
+    otherFiles: { "package.json": "{}" },
+    compile: (copy) => [[process.execPath, "--check", copy]],
+    command: (copy, megabytes) => [
       ...[process.execPath, "--stack-size=65536", `--max-old-space-size=${Math.ceil(megabytes)}`],
       join(folder, copy),
     ],

@@ -1,11 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { IoError } from "../../../io/system-error.ts";
+import { CompiledSolution } from "../judged-run.ts";
 import { newFolder } from "../run/workspace.ts";
 import { CompileError, type CompileOptions, compile } from "./compile.ts";
 import { languageOf } from "./languages.ts";
-
-const OUTPUT_BYTES = 2 ** 16;
 
 /** Builds and runs a right program in the way of this solution. Throws an IoError if even that one fails. */
 export async function checkMachine(solution: string, options: CompileOptions): Promise<void> {
@@ -22,9 +21,8 @@ export async function checkMachine(solution: string, options: CompileOptions): P
   const program = await compile(path, { ...options, folder, helpers: undefined }).catch((error: unknown) => {
     throw error instanceof CompileError ? fault("does not compile", error.message) : error;
   });
-  const limits = { ...program.limits, outputBytes: OUTPUT_BYTES };
-  const { exceeded, status, output, errors } = await options.runner.run({ ...program, limits, input: "" });
+  const { exceeded, status, output, errors } = await new CompiledSolution(program, options.runner).run("", "1");
   // The user may have set limits that no program meets, which says nothing about the machine.
   if (!exceeded && (status !== 0 || !output.includes("1")))
-    throw fault("does not run", program.withOwnName(errors || output));
+    throw fault("does not run", errors || program.withOwnName(output));
 }

@@ -15,20 +15,17 @@ for path in sys.argv[1:]:
         open(path, "wb").write(text.encode())
 compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")`;
 
-export async function python({ solution, helpers, folders, pathFor }: Sources): Promise<Recipe> {
+export async function python({ folder, searchPath }: Sources): Promise<Recipe> {
   const { interpreter, userBase, libraries } = await findPython();
-  const copy = pathFor("main.py");
-  const files: Recipe["files"] = [[copy, solution.bytes]];
-  for (const { path, bytes } of helpers) files.push([path, bytes]);
   return {
-    files,
-    compile: [interpreter, "-I", "-W", "ignore", "-c", CHECK, ...files.map(([path]) => path)],
-    command: (folder) => [interpreter, "-X", "utf8", "-W", "ignore", join(folder, copy)],
-    libraries,
-    environment: (folder) => ({
-      PYTHONPATH: folders.map((path) => join(folder, path)).join(delimiter),
+    name: "main.py",
+    compile: (...copies) => [[interpreter, "-I", "-W", "ignore", "-c", CHECK, ...copies]],
+    command: (copy) => [interpreter, "-X", "utf8", "-W", "ignore", join(folder, copy)],
+    needs: libraries,
+    environment: {
+      PYTHONPATH: searchPath.map((path) => join(folder, path)).join(delimiter),
       // Python would look for what `pip install --user` installed below the run's own HOME.
       PYTHONUSERBASE: userBase,
-    }),
+    },
   };
 }
