@@ -69,22 +69,18 @@ function statFields(folder: string): string[] {
   return text ? text.slice(text.lastIndexOf(")") + 2).split(" ") : [];
 }
 
-// A process may end at any moment, and its files go with it.
-function readProc(path: string): string {
+/** A process may end at any moment, and its files go with it. */
+export function unlessEnded<Result>(action: () => Result): Result | undefined {
   try {
-    return readFileSync(path, "utf8");
+    return action();
   } catch {
-    return "";
+    return undefined;
   }
 }
 
-function numbersIn(folder: string): number[] {
-  try {
-    return readdirSync(folder).map(Number).filter(Number.isInteger);
-  } catch {
-    return [];
-  }
-}
+const readProc = (path: string): string => unlessEnded(() => readFileSync(path, "utf8")) ?? "";
+const numbersIn = (folder: string): number[] =>
+  unlessEnded(() => readdirSync(folder).map(Number).filter(Number.isInteger)) ?? [];
 
 /** For macOS and the BSDs. It sees the leader's process group only, and no peak between two calls. */
 export const psTable: ProcessTable = {

@@ -5,13 +5,11 @@ import { once } from "node:events";
 import { fstatSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { IoError } from "../../../io/system-error.ts";
-import { NEAR_SHARE, type RunLimits } from "./limits.ts";
+import { MAX_FILE_BYTES, NEAR_SHARE, type RunLimits } from "./limits.ts";
 import { Meter } from "./meter.ts";
-import { type ProcessTable, processTable } from "./processes.ts";
+import { type ProcessTable, processTable, unlessEnded } from "./processes.ts";
 import { parseReport, wrapped } from "./wrapper.ts";
 
-/** The most that a run may write to standard error, or to a file of its own. */
-const MAX_FILE_BYTES = 2 ** 27;
 const MAX_REPORT_CHARACTERS = 4096;
 const IDLE_GRACE_SECONDS = 1;
 const POLL_MS_WITHOUT_A_TABLE = 50;
@@ -97,8 +95,7 @@ function start({ command, folder, environment, streams, sandbox }: Launch, limit
   if (process.platform === "win32") {
     return spawn(command[0] as string, command.slice(1), { ...options, stdio: streams, windowsHide: true });
   }
-  const shell = wrapped(command, limits, MAX_FILE_BYTES + limits.outputBytes, marker);
-  const [program, ...args] = [...sandbox, ...shell];
+  const [program, ...args] = [...sandbox, ...wrapped(command, limits, marker)];
   const [input, output, errors] = streams;
   // `detached` starts a new session, so the run has no terminal, and its processes can be killed as one group.
   return spawn(program as string, args, { ...options, stdio: [input, output, "pipe", errors, "pipe"], detached: true });
@@ -111,15 +108,7 @@ function killAll(child: ChildProcess, table: ProcessTable | undefined): number {
     if (child.exitCode === null) spawnSync("taskkill", ["/pid", String(leader), "/t", "/f"], { windowsHide: true });
     return 0;
   }
+  const kill = (pid: number) => unlessEnded(() => process.kill(pid, "SIGKILL"));
   kill(-leader);
   return table.list(leader).filter(({ pid }) => kill(pid)).length;
-}
-
-function kill(pid: number): boolean {
-  try {
-    return process.kill(pid, "SIGKILL");
-  } catch {
-    // It has ended by itself.
-    return false;
-  }
 }

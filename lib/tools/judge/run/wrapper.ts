@@ -1,6 +1,6 @@
 // Node can neither set a child's resource limits nor read what it has used. A shell around the program does both.
 import { spawnSync } from "node:child_process";
-import { type Limits, NEAR_SHARE } from "./limits.ts";
+import { MAX_FILE_BYTES, NEAR_SHARE, type RunLimits } from "./limits.ts";
 
 const GNU_TIME = "/usr/bin/time";
 const PEAK_FORMAT = ["-f", "peak %M"];
@@ -12,18 +12,13 @@ const WITH_OWN_ERRORS = ["/bin/sh", "-c", 'exec "$@" 2>&3 3>&- 4>&-', "sh"];
 let hasGnuTime: boolean | undefined;
 
 /** The stack may take the whole memory limit. `procTable` explains `marker`. */
-export function wrapped(
-  command: string[],
-  { seconds, megabytes }: Limits,
-  fileBytes: number,
-  marker: number,
-): string[] {
+export function wrapped(command: string[], { seconds, megabytes, outputBytes }: RunLimits, marker: number): string[] {
   hasGnuTime ??= /^peak \d/.test(String(spawnSync(GNU_TIME, [...PEAK_FORMAT, "/bin/sh", "-c", ":"]).stderr));
   const script = [
     "ulimit -c 0",
     // Only the soft limit, so that a program can raise it.
     `ulimit -S -s ${Math.ceil(megabytes * 1024)} || ulimit -S -s "$(ulimit -H -s)"`,
-    `ulimit -f ${Math.ceil(fileBytes / BLOCK_BYTES)}`,
+    `ulimit -f ${Math.ceil((MAX_FILE_BYTES + outputBytes) / BLOCK_BYTES)}`,
     // `supervise` ends the program sooner. This limit is for a child that leaves the group of a killed judge.
     `ulimit -t ${Math.ceil(seconds * (1 + NEAR_SHARE)) + 2}`,
     `ulimit -m ${marker}`,
