@@ -7,7 +7,7 @@ import { inputOutputHint } from "./diagnose/hints.ts";
 import { mistakesOf, type Observation } from "./diagnose/mistakes.ts";
 import { patternHint } from "./diagnose/patterns.ts";
 import { type CompiledSolution, describeExit, isWrong, type JudgedRun, type Sample } from "./judged-run.ts";
-import { type Result, type TestResult, VERDICT_NAMES } from "./result.ts";
+import { type Result, type TestResult, unlessEmpty, VERDICT_NAMES } from "./result.ts";
 import { shrink } from "./shrink/shrink.ts";
 import { casesIn, type JudgeTest } from "./tests.ts";
 
@@ -17,14 +17,8 @@ const FLAKY = "It is flaky: it answers differently each time on the same input."
 
 type Findings = Pick<Result, "counterexample" | "mistakes" | "hint" | "flaky" | "notes" | "stderr">;
 
-interface Cause {
-  /** The run on the counter-example. */
-  smallest?: Sample | undefined;
-  mistakes?: string[];
-  hint: string | undefined;
-  isFlaky?: boolean;
-  notes: string[];
-}
+/** `smallest` is the run on the counter-example. */
+type Cause = Pick<Findings, "mistakes" | "hint" | "flaky"> & { smallest?: Sample; notes: string[] };
 
 /** `failure` is the run of `test`, the first of `results` that failed. `seen` holds the runs of the small tests. */
 export async function investigate(
@@ -34,11 +28,10 @@ export async function investigate(
   seen: Observation[],
   results: TestResult[],
 ): Promise<Findings> {
-  const { smallest, mistakes = [], hint, isFlaky, ...cause } = await findCause(solution, test, failure, seen);
+  const { smallest, mistakes, hint, flaky, ...cause } = await findCause(solution, test, failure, seen);
   // The input, the output, the ending and standard error are shown together, so they come from one run.
   const shown = smallest ?? failure;
-  const isUnexplained = mistakes.length === 0 && !hint;
-  const stderr = endOfStderr(shown);
+  const isUnexplained = !mistakes && !hint;
   const notes = [
     endingNote(shown, solution.program.limits),
     shown.verdict === failure.verdict ? undefined : otherVerdictNote(test, failure),
@@ -47,14 +40,8 @@ export async function investigate(
     isUnexplained && test.purpose ? `The test ${test.name} is built to catch ${test.purpose}.` : undefined,
   ].filter((note) => note !== undefined);
   const got = shown.output.slice(0, MAX_GOT_CHARACTERS);
-  return {
-    ...(smallest && { counterexample: { input: smallest.input, expected: smallest.expected, got } }),
-    ...(mistakes.length > 0 && { mistakes }),
-    ...(hint && { hint }),
-    ...(isFlaky && { flaky: true }),
-    ...(notes.length > 0 && { notes }),
-    ...(stderr && { stderr }),
-  };
+  const counterexample = smallest && { input: smallest.input, expected: smallest.expected, got };
+  return { counterexample, mistakes, hint, flaky, notes: unlessEmpty(notes), stderr: endOfStderr(shown) || undefined };
 }
 
 async function findCause(
@@ -91,7 +78,8 @@ async function findCause(
   const notes = isFlaky && hint !== FLAKY ? [FLAKY] : [];
   if (!isStrict) notes.push("It was only seen to fail beyond the statement's limits.");
   else if (!isMinimal) notes.push(`Shrinking stopped after ${SHRINK_SECONDS} s, so a smaller file may fail too.`);
-  return { smallest: isStrict ? smallest : undefined, mistakes, hint, isFlaky, notes };
+  const flaky = isFlaky || undefined;
+  return { smallest: isStrict ? smallest : undefined, mistakes: unlessEmpty(mistakes), hint, flaky, notes };
 }
 
 /** Shrinking takes a crash and a wrong answer alike, so the counter-example may fail in the other way. */

@@ -7,7 +7,7 @@ import { languageOf } from "./compile/languages.ts";
 import type { Observation } from "./diagnose/mistakes.ts";
 import { investigate } from "./investigate.ts";
 import { CompiledSolution, type JudgedRun } from "./judged-run.ts";
-import { COMPILER_LINES, notJudged, type Result, type TestResult } from "./result.ts";
+import { COMPILER_LINES, notJudged, type Result, type TestResult, unlessEmpty } from "./result.ts";
 import { type Limits, NEAR_SHARE } from "./run/limits.ts";
 import type { Runner } from "./run/runner.ts";
 import { newFolder, removeFolder } from "./run/workspace.ts";
@@ -38,10 +38,7 @@ export async function judgeSolution(solution: string, settings: JudgeSettings, h
   }
 }
 
-export function limitsFor(
-  solution: string,
-  { seconds, megabytes, template }: Pick<JudgeSettings, "seconds" | "megabytes" | "template">,
-): Limits {
+export function limitsFor(solution: string, { seconds, megabytes, template }: Partial<JudgeSettings>): Limits {
   // A command may run any language, so it gets the limits of the slowest.
   const defaults = template ? DEFAULT_LIMITS.python : (languageOf(solution)?.defaultLimits ?? DEFAULT_LIMITS.native);
   return { seconds: seconds ?? defaults.seconds, megabytes: megabytes ?? defaults.megabytes };
@@ -91,10 +88,7 @@ async function runTests(
   const missing = first && hasBrokenDown(first.failure) && MISSING_MODULE.exec(first.failure.errors)?.[1];
   const seconds = highest(results.map(({ seconds }) => seconds));
   const megabytes = highest(results.map(({ megabytes }) => megabytes));
-  const notes = [
-    ...(findings?.notes ?? []),
-    ...(isCutShort ? [] : nearLimits(seconds, megabytes, compiled.program.limits)),
-  ];
+  const warnings = isCutShort ? [] : nearLimits(seconds, megabytes, compiled.program.limits);
   return {
     verdict: first?.failure.verdict ?? "AC",
     passed: results.filter(({ verdict }) => verdict === "AC").length,
@@ -103,7 +97,7 @@ async function runTests(
     tests: results,
     ...findings,
     ...(missing && { hint: `It imports the module ${quote(missing)}, which is missing here.` }),
-    ...(notes.length > 0 && { notes }),
+    notes: unlessEmpty([...(findings?.notes ?? []), ...warnings]),
   };
 }
 

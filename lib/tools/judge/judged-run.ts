@@ -72,7 +72,7 @@ export function hasSameTokens(first: string, second: string): boolean {
 }
 
 /** Whether a failure is worth shrinking: unlike an exceeded limit, WA and RE may happen on a small file too. */
-export function isWrong({ verdict }: { verdict: Verdict | null }): boolean {
+export function isWrong({ verdict }: JudgedRun): boolean {
   return verdict === "WA" || verdict === "RE";
 }
 

@@ -50,5 +50,8 @@ export function notJudged(solution: string, total: number, language = "other"): 
   return { solution, language, verdict: null, passed: 0, total, seconds: null, megabytes: null, tests: [] };
 }
 
+/** A result leaves out a list that is empty. */
+export const unlessEmpty = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
+
 /** The codes of a null verdict that the student has caused. Any other means that judging failed. */
 export const STUDENT_FAULTS = ["no-solution", "refused"];
