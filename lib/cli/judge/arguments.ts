@@ -53,7 +53,7 @@ export async function submissionsIn(args: string[], options: JudgeOptions): Prom
     if (localPath(name) === "other") throw new UsageError(`${name} is neither a file nor a folder`);
   }
   if (options.class) return studentsIn(args);
-  const solutions = solutionsIn(args, options);
+  const solutions = await solutionsIn(args, options);
   const stems = solutionStems(solutions);
   return solutions.map((path, index) => ({
     name: path,
@@ -85,22 +85,24 @@ async function studentsIn([path = "", ...more]: string[]): Promise<Submission[]>
 }
 
 /** Each solution once. It names the files in a folder that it passes over, since one may be somebody's work. */
-function solutionsIn(args: string[], { command }: JudgeOptions): string[] {
+async function solutionsIn(args: string[], { command }: JudgeOptions): Promise<string[]> {
   const byAbsolutePath = new Map<string, string>();
   for (const name of args) {
     const kind = localPath(name);
     const files = kind === "file" ? [name] : listFolder(name);
-    const others = new Set(command === undefined ? files.filter((path) => !isSolution(path)) : []);
-    if ([...others].some(isArchive)) {
+    const others: string[] = [];
+    for (const path of files) {
+      if (command === undefined && !(await isSolution(path))) others.push(path);
+      else if (!byAbsolutePath.has(resolve(path))) byAbsolutePath.set(resolve(path), path);
+    }
+    if (others.some(isArchive)) {
       if (kind === "file") throw new UsageError(`${name} is a zip; ${CLASS_FLAG}`);
       printError(`the zips in ${printable(name)} are not opened; ${CLASS_FLAG}`);
     }
-    if (others.size === files.length) {
+    if (others.length === files.length) {
       throw new UsageError(kind === "file" ? `${name} is neither ${KINDS}` : `${name} holds no file in ${KINDS}`);
     }
-    for (const path of files)
-      if (!others.has(path) && !byAbsolutePath.has(resolve(path))) byAbsolutePath.set(resolve(path), path);
-    if (others.size > 0) printError(`passed over, since the language is unknown: ${printable(listed([...others]))}`);
+    if (others.length > 0) printError(`passed over, since the language is unknown: ${printable(listed(others))}`);
   }
   return [...byAbsolutePath.values()];
 }

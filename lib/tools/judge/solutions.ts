@@ -1,5 +1,7 @@
-import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { isFile } from "../../io/files/paths.ts";
+import { collect } from "../../io/streams/bytes.ts";
 import { languageOf } from "./compile/languages.ts";
 
 /** A script, ELF and Mach-O. */
@@ -24,28 +26,18 @@ export function filesBelow(folder: string): string[] {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return filesBelow(path);
       // A dangling link stays, so that it is reported.
-      return !existsSync(path) || statSync(path).isFile() ? [path] : [];
+      return !existsSync(path) || isFile(path) ? [path] : [];
     });
 }
 
-export function isSolution(path: string): boolean {
-  return languageOf(path) !== undefined || isExecutable(path, headOf(path));
+export async function isSolution(path: string): Promise<boolean> {
+  if (languageOf(path)) return true;
+  // The caller names an unreadable file among those that are no solutions.
+  return isExecutable(path, await collect(createReadStream(path), 4).catch(() => Buffer.alloc(0)));
 }
 
 /** By content, because a zip loses the permission to execute and some file systems give it to every file. */
 export function isExecutable(path: string, head: Buffer): boolean {
   if (process.platform === "win32") return /\.exe$/i.test(path);
   return !/\.(class|o)$/.test(path) && EXECUTABLE_MAGIC.test(head.toString("hex", 0, 4));
-}
-
-function headOf(path: string): Buffer {
-  const head = Buffer.alloc(4);
-  try {
-    const descriptor = openSync(path, "r");
-    readSync(descriptor, head);
-    closeSync(descriptor);
-  } catch {
-    // The caller names it among the files that are no solutions.
-  }
-  return head;
 }
