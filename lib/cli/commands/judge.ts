@@ -6,12 +6,13 @@ import { jsonLine, printable } from "../../io/text/quoting.ts";
 import { describeErrorIn } from "../../results/outcome.ts";
 import type { SolvedTest } from "../../testset/check.ts";
 import type { JudgeSettings } from "../../tools/judge/judge.ts";
-import { resultText, tableText, totalsText } from "../../tools/judge/report/text.ts";
+import { resultText, tableText } from "../../tools/judge/report/text.ts";
+import { totalsText } from "../../tools/judge/report/wording.ts";
 import { type Result, STUDENT_FAULTS } from "../../tools/judge/result.ts";
 import { Runner } from "../../tools/judge/run/runner.ts";
 import { NoSandbox, Sandbox } from "../../tools/judge/run/sandbox.ts";
 import { newFolder, removeFolder } from "../../tools/judge/run/workspace.ts";
-import { JudgeTests } from "../../tools/judge/tests.ts";
+import { generatedTests, givenTest, type JudgeTest } from "../../tools/judge/tests.ts";
 import { Exit, UsageError } from "../exit.ts";
 import { interruptionSignal } from "../interruption.ts";
 import { type JudgeOptions, type Submission, submissionsIn, templateOf } from "../judge/arguments.ts";
@@ -35,22 +36,23 @@ export async function judge(args: string[], options: JudgeOptions): Promise<numb
   removeAbandoned(tmpdir(), WORKSPACE_PREFIX);
   const workspace = newFolder(tmpdir(), uniqueName(WORKSPACE_PREFIX));
   try {
-    const tests = new JudgeTests(workspace);
+    const { format = "5427", seed = 1 } = options;
+    const tests = found ? [] : await generatedTests(workspace, format, seed);
     if (found) {
-      const onSolved = (test: SolvedTest) => tests.addSolved(test, options.format ?? "5427");
+      const onSolved = async (test: SolvedTest) => void tests.push(await givenTest(workspace, test, format));
       const status = await solveTests(found, guard, signal, { format: options.format, onSolved });
       if (status !== Exit.ok) {
         printError("nothing was judged, since not every test can be used");
         return status;
       }
       checkFormats(tests);
-    } else await tests.addGenerated(options.format ?? "5427", options.seed ?? 1);
+    }
 
     const runner = new Runner(workspace, sandbox, signal);
-    const settings = { runner, tests: tests.all, seconds: options.timeLimit, megabytes: options.memoryLimit, template };
+    const settings = { runner, tests, seconds: options.timeLimit, megabytes: options.memoryLimit, template };
     const results = await judgeAll(submissions, settings, options, signal);
     signal.throwIfAborted();
-    await writeOutputs(options, submissions, results, { ...settings, seed: found ? undefined : (options.seed ?? 1) });
+    await writeOutputs(options, submissions, results, { ...settings, seed: found ? undefined : seed });
     if (results.some(({ error }) => error && !STUDENT_FAULTS.includes(error.code))) return Exit.ioError;
     return results.every(({ verdict }) => verdict === "AC") ? Exit.ok : Exit.badInput;
   } finally {
@@ -72,8 +74,8 @@ function sandboxFor(hiddenPaths: string[], options: JudgeOptions, solutions: num
   }
 }
 
-function checkFormats(tests: JudgeTests): void {
-  const formats = new Set(tests.all.flatMap(({ format, expected }) => (expected ? format : [])));
+function checkFormats(tests: JudgeTest[]): void {
+  const formats = new Set(tests.flatMap(({ format, expected }) => (expected ? format : [])));
   if (formats.size === 0) throw new UsageError("--tests names no test with a case, so nothing can be judged");
   if (formats.size > 1) printError(`the tests mix the formats ${[...formats].join(", ")}; each keeps its own`);
 }
@@ -99,18 +101,16 @@ async function judgeAll(
     return result;
   };
   // An error must not leave this loop while other solutions still run in the workspace.
-  let printFailure: unknown;
+  const printFailures: unknown[] = [];
   for await (const result of inParallel(submissions, jobs, judgeOne)) {
     hideProgress();
     if (signal.aborted) continue;
     results.push(result);
     const text = json ? `${jsonLine(result)}\n` : await resultText(result, screen, { isAlone });
-    await printIfRead(text).catch((error: unknown) => {
-      printFailure = error;
-    });
+    await printIfRead(text).catch((error: unknown) => printFailures.push(error));
     if (result.error?.code === "internal") printError(describeErrorIn(result.solution, result.error));
   }
-  if (printFailure) throw printFailure;
+  if (printFailures.length > 0) throw printFailures[0];
   if (signal.aborted) printError(`interrupted after ${results.length} of ${submissions.length}; no file was written`);
   else if (!isAlone) {
     if (!json) await printIfRead(`\n${tableText(results, screen)}`);

@@ -14,9 +14,8 @@ import { checkLocal, OutputGuard, refuseObstacle } from "../output-guard.ts";
 import { printError } from "../terminal.ts";
 import type { JudgeOptions, Submission } from "./arguments.ts";
 
-const savedFiles = (folder: string, { stem }: Submission) =>
-  [join(folder, `${stem}.in`), join(folder, `${stem}.ans`)] as const;
-const feedbackFile = (folder: string, { stem }: Submission): string => join(folder, `${stem}.html`);
+const savedFiles = (folder: string, stem: string) => [join(folder, `${stem}.in`), join(folder, `${stem}.ans`)] as const;
+const feedbackFile = (folder: string, stem: string): string => join(folder, `${stem}.html`);
 
 /** Refuses a bad output now, and not after an hour of judging. The tests are still to be added to the guard. */
 export function guardOutputs({ save, feedback, csv, html }: JudgeOptions, submissions: Submission[]): OutputGuard {
@@ -30,8 +29,8 @@ export function guardOutputs({ save, feedback, csv, html }: JudgeOptions, submis
       guard.claimFile(flag, file, { replace: true });
     }
   };
-  claim("--save", save, (folder) => submissions.flatMap((submission) => savedFiles(folder, submission)));
-  claim("--feedback", feedback, (folder) => submissions.map((submission) => feedbackFile(folder, submission)));
+  claim("--save", save, (folder) => submissions.flatMap(({ stem }) => savedFiles(folder, stem)));
+  claim("--feedback", feedback, (folder) => submissions.map(({ stem }) => feedbackFile(folder, stem)));
   claim("--csv", csv);
   claim("--html", html);
   return guard;
@@ -49,22 +48,15 @@ export async function writeOutputs(
   const stems = submissions.map(({ stem }) => stem);
   if (csv) steps.push(() => write({ path: csv, content: toCsv(results, tests) }));
   if (html) steps.push(async () => write({ path: html, content: await reportPage(results, stems, setup) }));
-  for (const [index, submission] of submissions.entries()) {
+  for (const [index, stem] of stems.entries()) {
     const result = results[index] as Result;
-    if (save) steps.push(() => updateSaved(savedFiles(save, submission), result));
-    if (!feedback) continue;
-    steps.push(async () =>
-      write({ path: feedbackFile(feedback, submission), content: await feedbackPage(result, submission.stem, setup) }),
-    );
+    if (save) steps.push(() => updateSaved(save, stem, result));
+    if (feedback) steps.push(() => writeFeedback(feedback, stem, result, setup));
   }
   if (feedback && isClass) steps.push(async () => pagesOfOthers(feedback, stems).forEach(remove));
-  let failure: unknown;
-  for (const step of steps) {
-    await step().catch((error: unknown) => {
-      failure ??= error;
-    });
-  }
-  if (failure) throw failure;
+  const failures: unknown[] = [];
+  for (const step of steps) await step().catch((error: unknown) => failures.push(error));
+  if (failures.length > 0) throw failures[0];
 }
 
 async function write(...files: OutputFile[]): Promise<void> {
@@ -72,18 +64,17 @@ async function write(...files: OutputFile[]): Promise<void> {
   printError(`wrote ${printable(files.map(({ path }) => path).join(" and "))}`);
 }
 
-async function updateSaved(
-  paths: readonly [string, string],
-  { counterexample, student, verdict }: Result,
-): Promise<void> {
+async function writeFeedback(folder: string, stem: string, result: Result, setup: Setup): Promise<void> {
+  await write({ path: feedbackFile(folder, stem), content: await feedbackPage(result, stem, setup) });
+}
+
+async function updateSaved(folder: string, stem: string, { counterexample, student, verdict }: Result): Promise<void> {
+  const [input, answers] = savedFiles(folder, stem);
   if (counterexample) {
-    await write(
-      { path: paths[0], content: counterexample.input },
-      { path: paths[1], content: counterexample.expected },
-    );
+    await write({ path: input, content: counterexample.input }, { path: answers, content: counterexample.expected });
   }
   // Only a student's name stays the same from run to run. A solution's depends on what else is judged.
-  if (student !== undefined && verdict === "AC") paths.filter(isFile).forEach(remove);
+  if (student !== undefined && verdict === "AC") [input, answers].filter(isFile).forEach(remove);
 }
 
 /** The pages that an earlier run wrote for students who are not in this class. */

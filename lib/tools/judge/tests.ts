@@ -1,8 +1,9 @@
 // Inputs wait on the disk in their clean form. The answers stay in memory, where no solution can read them.
 
-import { createReadStream, createWriteStream } from "node:fs";
+import { createReadStream } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { uniqueName } from "../../io/files/temporary-names.ts";
 import { type Bytes, collect } from "../../io/streams/bytes.ts";
 import { ioError } from "../../io/system-error.ts";
 import { solveBytes } from "../../puzzle/answers.ts";
@@ -12,7 +13,6 @@ import { type Case, readBuildings } from "../../puzzle/parse/read-buildings.ts";
 import { fileChunks } from "../../puzzle/writer.ts";
 import type { SolvedTest } from "../../testset/check.ts";
 import { completeSet } from "../generate/complete-set.ts";
-import { newFolder } from "./run/workspace.ts";
 import { isSmall } from "./small-cases.ts";
 
 export interface JudgeTest {
@@ -26,38 +26,29 @@ export interface JudgeTest {
   purpose?: string | undefined;
 }
 
-export class JudgeTests {
-  readonly all: JudgeTest[] = [];
-  readonly #folder: string;
-
-  constructor(workspace: string) {
-    this.#folder = newFolder(workspace, "tests");
+export async function generatedTests(workspace: string, format: Format, seed: number): Promise<JudgeTest[]> {
+  const tests: JudgeTest[] = [];
+  for (const { name, purpose, buildings } of completeSet(format, seed)) {
+    const test = await written(workspace, `${name}.in`, format, [...buildings]);
+    tests.push({ ...test, purpose, expected: String(await collect(solveBytes(createReadStream(test.path)))) });
   }
+  return tests;
+}
 
-  async addGenerated(format: Format, seed: number): Promise<void> {
-    for (const { name, purpose, buildings } of completeSet(format, seed)) {
-      this.all.push({ ...(await this.#write(`${name}.in`, format, [...buildings])), purpose });
-    }
-  }
+/** A file that is only the count 0 shows no format, and gets `usual`. */
+export async function givenTest(workspace: string, test: SolvedTest, usual: Format): Promise<JudgeTest> {
+  const cases = await casesIn(test.input.read());
+  const format = cases[0]?.format ?? (usual === "4179" ? "11624" : usual);
+  return { ...(await written(workspace, test.name, format, cases)), expected: String(test.answers) };
+}
 
-  /** A file that is only the count 0 shows no format, and gets `usual`. */
-  async addSolved({ name, input, answers }: SolvedTest, usual: Format): Promise<void> {
-    const cases = await casesIn(input.read());
-    const format = cases[0]?.format ?? (usual === "4179" ? "11624" : usual);
-    this.all.push(await this.#write(name, format, cases, answers));
-  }
-
-  async #write(name: string, format: Format, cases: Building[], answers?: Buffer): Promise<JudgeTest> {
-    const path = join(this.#folder, String(this.all.length));
-    try {
-      const chunks = fileChunks(format, cases.length, (index) => cases[index] as Building);
-      await pipeline(chunks, createWriteStream(path));
-    } catch (error) {
-      throw ioError(error, `write a copy of ${name}`);
-    }
-    const expected = (answers ?? (await collect(solveBytes(createReadStream(path))))).toString();
-    return { name, format, path, expected, smallCases: isSmall(cases) ? cases : undefined };
-  }
+async function written(workspace: string, name: string, format: Format, cases: Building[]) {
+  const path = join(workspace, uniqueName("test-"));
+  const chunks = fileChunks(format, cases.length, (index) => cases[index] as Building);
+  await writeFile(path, chunks).catch((error: unknown) => {
+    throw ioError(error, `write a copy of ${name}`);
+  });
+  return { name, format, path, smallCases: isSmall(cases) ? cases : undefined };
 }
 
 export async function casesIn(source: Bytes): Promise<Case[]> {

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { toCsv } from "../../../lib/tools/judge/report/csv.ts";
+import { excerptOf } from "../../../lib/tools/judge/report/excerpts.ts";
 import { feedbackPage, reportPage } from "../../../lib/tools/judge/report/html.ts";
 import { resultText } from "../../../lib/tools/judge/report/text.ts";
-import { causeOf, excerptOf } from "../../../lib/tools/judge/report/wording.ts";
+import { causeOf } from "../../../lib/tools/judge/report/wording.ts";
 import { resultOf, setupOf, TIE } from "./results.ts";
 
 const TRACE = 'Exception in thread Thread-1:\n  File "a.py", line 2\nIndexError: list index out of range';

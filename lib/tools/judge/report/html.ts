@@ -4,8 +4,7 @@ import { escaped, pageHead } from "../../explain/markup.ts";
 import { type Result, STUDENT_FAULTS, type TestResult, VERDICT_NAMES } from "../result.ts";
 import { badge, downloads, resultHtml, type Setup, setupText } from "./section.ts";
 import { matrixStyle, STYLE } from "./style.ts";
-import { totalsText } from "./text.ts";
-import { causeOf, firstFailure, memoryText, nameOf, nounFor, passedText, secondsText } from "./wording.ts";
+import { causeOf, figuresOf, firstFailure, nameOf, nounFor, passedText, totalsText } from "./wording.ts";
 
 /** A page with a larger test in it would be too large for a mail. */
 const MAX_TEST_BYTES = 12 * 2 ** 20;
@@ -77,12 +76,7 @@ function withoutAdvice(result: Result): Result {
   const { hint, notes, error } = result;
   const cut = (text: string) => text.replace(/(; | Try )--(command|format) [^.]*/, "").replace(/\.\.$/, ".");
   const message = error && STUDENT_FAULTS.includes(error.code) ? cut(error.message) : COULD_NOT_RUN;
-  return {
-    ...result,
-    ...(hint && { hint: cut(hint) }),
-    ...(notes && { notes: notes.map(cut) }),
-    ...(error && { error: { ...error, message } }),
-  };
+  return { ...result, hint: hint && cut(hint), notes: notes?.map(cut), error: error && { ...error, message } };
 }
 
 /** The index of the first failing test, or -1. It is only offered where no counter-example reproduces the failure. */
@@ -98,8 +92,11 @@ function testDownloads(index: number, setup: Setup): string {
 
 const hasSection = ({ verdict, notes }: Result): boolean => verdict !== "AC" || notes !== undefined;
 const heads = (...names: string[]): string => names.map((name) => `<th scope="col">${name}</th>`).join("");
-const measurements = ({ seconds, megabytes }: Result | TestResult): string =>
-  `<td class="figure">${secondsText(seconds)}</td><td class="figure">${memoryText(megabytes)}</td>`;
+
+function measurements(run: Result | TestResult): string {
+  const { time, memory } = figuresOf(run);
+  return `<td class="figure">${time}</td><td class="figure">${memory}</td>`;
+}
 
 /** A row's first cell tells all, because there may be no room for the columns of the tests. */
 function matrix(results: Result[], tallies: Tally[]): string {
@@ -142,8 +139,9 @@ function failedTests({ tests, total }: Result): string {
 
 function cell(test: TestResult | undefined): string {
   if (!test) return '<td class="test" title="not run">·</td>';
-  const { input, verdict, seconds, megabytes } = test;
-  const title = `${input}: ${VERDICT_NAMES[verdict]}, ${secondsText(seconds)}, ${memoryText(megabytes)}`;
+  const { input, verdict } = test;
+  const { time, memory } = figuresOf(test);
+  const title = `${input}: ${VERDICT_NAMES[verdict]}, ${time}, ${memory}`;
   return `<td class="test ${verdict}" title="${escaped(title)}">${verdict === "AC" ? "✓" : verdict}</td>`;
 }
 

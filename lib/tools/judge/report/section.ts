@@ -6,7 +6,8 @@ import { toMapSvg } from "../../explain/svg.ts";
 import { layoutOf } from "../../explain/svg-map.ts";
 import { type JudgeSettings, limitsFor } from "../judge.ts";
 import type { Counterexample, Result } from "../result.ts";
-import { excerptOf, failingCase, findingsOf, firstDifference, stderrTitle, summaryOf } from "./wording.ts";
+import { excerptOf, failingCase, firstDifference } from "./excerpts.ts";
+import { findingsOf, stderrTitle, summaryOf } from "./wording.ts";
 
 const PRINTED_COLUMNS = 100;
 const LEGEND = [

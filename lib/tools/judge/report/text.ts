@@ -1,22 +1,9 @@
-import { counted } from "../../../io/text/numbers.ts";
 import { printable } from "../../../io/text/quoting.ts";
 import { reasons } from "../../explain/summary.ts";
 import { type Screen, textMaps } from "../../explain/text-maps.ts";
 import type { Result } from "../result.ts";
-import {
-  causeOf,
-  excerptOf,
-  failingCase,
-  findingsOf,
-  firstDifference,
-  memoryText,
-  nameOf,
-  nounFor,
-  passedText,
-  secondsText,
-  stderrTitle,
-  summaryOf,
-} from "./wording.ts";
+import { excerptOf, failingCase, firstDifference } from "./excerpts.ts";
+import { causeOf, figuresOf, findingsOf, nameOf, nounFor, passedText, stderrTitle, summaryOf } from "./wording.ts";
 
 function label({ verdict }: Result, { paint }: Screen, width = 0): string {
   return paint((verdict ?? "?").padEnd(width), verdict === "AC" ? "green" : verdict === null ? "yellow" : "red");
@@ -30,9 +17,9 @@ function block(title: string, text: string, { focus = 0, ifCut = "" } = {}): str
 /** The verdict in one line. */
 function verdictLine(result: Result, screen: Screen): string {
   const { language, seconds, megabytes, tests } = result;
-  const time = seconds === null ? "time not measured" : secondsText(seconds);
-  const memory = megabytes === null ? "memory not measured" : memoryText(megabytes);
-  const facts = tests.length > 0 ? [language, time, memory] : [language];
+  const { time, memory } = figuresOf(result);
+  const used = [seconds === null ? "time not measured" : time, megabytes === null ? "memory not measured" : memory];
+  const facts = tests.length > 0 ? [language, ...used] : [language];
   const line = `${label(result, screen, 3)} ${printable(`${nameOf(result)}: ${summaryOf(result)}`)}`;
   return result.verdict ? `${line} (${facts.join(", ")})` : line;
 }
@@ -66,18 +53,9 @@ export function tableText(results: Result[], screen: Screen): string {
   const line = (verdict: string, passed: string, time: string, memory: string, rest: string) =>
     `${verdict} ${passed.padStart(7)} ${time.padStart(8)} ${memory.padStart(8)}  ${rest}\n`;
   const rows = results.map((result) => {
-    const { seconds, megabytes } = result;
+    const { time, memory } = figuresOf(result);
     const cause = causeOf(result) && `  ${screen.paint(printable(causeOf(result)), "dim")}`;
-    const figures = [passedText(result), secondsText(seconds), memoryText(megabytes)] as const;
-    return line(label(result, screen, 7), ...figures, printable(nameOf(result)) + cause);
+    return line(label(result, screen, 7), passedText(result), time, memory, printable(nameOf(result)) + cause);
   });
   return line("verdict", "passed", "time", "memory", nounFor(results)) + rows.join("");
-}
-
-/** "3 solutions: 2 AC, 1 WA" */
-export function totalsText(results: Result[]): string {
-  const counts = new Map<string, number>();
-  for (const name of results.map(({ verdict }) => verdict ?? "not judged").sort())
-    counts.set(name, (counts.get(name) ?? 0) + 1);
-  return `${counted(results.length, nounFor(results))}: ${[...counts].map(([name, count]) => `${count} ${name}`).join(", ")}`;
 }

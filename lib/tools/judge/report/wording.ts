@@ -1,23 +1,15 @@
 // The wording that the terminal, the CSV file and the page share. Callers must escape it.
-import { bytesOf } from "../../../io/streams/bytes.ts";
+import { counted } from "../../../io/text/numbers.ts";
 import { clip } from "../../../io/text/quoting.ts";
-import type { Building } from "../../../puzzle/building.ts";
 import { MISTAKES } from "../../audit/mistakes.ts";
-import { type Explanation, explainBuilding } from "../../explain/explanation.ts";
-import { tokensOf, wrongCases } from "../judged-run.ts";
-import { COMPILER_LINES, type Counterexample, type Result, type TestResult, VERDICT_NAMES } from "../result.ts";
-import { casesIn } from "../tests.ts";
+import { tokensOf } from "../judged-run.ts";
+import { COMPILER_LINES, type Result, type TestResult, VERDICT_NAMES } from "../result.ts";
+import { firstDifference, MAX_LINE_LENGTH, visible } from "./excerpts.ts";
 
-const MAX_LINES = 40;
-const LINES_AROUND = 5;
-const MAX_LINE_LENGTH = 200;
-/** These look like a space or like nothing. Control characters are left to `printable`. */
-const INVISIBLE = /(?! |\p{Cf})[\p{Zs}\p{Default_Ignorable_Code_Point}\u2800]/gu;
-
-export const secondsText = (seconds: number | null): string => (seconds === null ? "–" : `${seconds.toFixed(2)} s`);
-export const memoryText = (megabytes: number | null): string =>
-  megabytes === null ? "–" : `${Math.ceil(megabytes)} MB`;
-
+export const figuresOf = ({ seconds, megabytes }: Result | TestResult): { time: string; memory: string } => ({
+  time: seconds === null ? "–" : `${seconds.toFixed(2)} s`,
+  memory: megabytes === null ? "–" : `${Math.ceil(megabytes)} MB`,
+});
 export const passedText = ({ verdict, passed, total }: Result): string => (verdict ? `${passed}/${total}` : "–");
 export const nameOf = ({ student, solution }: Result): string => student ?? solution;
 export const nounFor = (results: Result[]): string => (results[0]?.student === undefined ? "solution" : "student");
@@ -38,7 +30,7 @@ export function summaryOf(result: Result): string {
   if (verdict === "CE") return VERDICT_NAMES.CE;
   const place = verdict === "AC" ? "" : ` on ${firstFailure(result)?.input}`;
   const skipped = tests.length < total ? `, ${total - tests.length} not run` : "";
-  return `${VERDICT_NAMES[verdict]}${place}; ${passed} of ${total} ${total === 1 ? "test" : "tests"} passed${skipped}`;
+  return `${VERDICT_NAMES[verdict]}${place}; ${passed} of ${counted(total, "test")} passed${skipped}`;
 }
 
 /** The notes, the hint and the mistakes, a sentence each. */
@@ -80,48 +72,10 @@ export function causeOf(result: Result): string {
   return `On its counter-example it prints ${shown(counterexample.got)} where ${shown(counterexample.expected)} is right.`;
 }
 
-/** The index of the first token that is wrong, missing or extra. */
-export function firstDifference({ expected, got }: Counterexample): number {
-  return wrongCases({ expected, output: got })[0] ?? tokensOf(expected).length;
-}
-
-function visible(text: string): string {
-  return text.replace(INVISIBLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
-}
-
-/**
- * The first lines of a text, or those around the token with the index `focus` if it comes later, each cut to a length
- * that can be read. `cut` says what is missing, if anything is.
- */
-export function excerptOf(text: string, focus = 0): { lines: string[]; cut: string } {
-  const all = text.replaceAll("\t", "    ").split(/\r?\n/);
-  // `trimEnd` would also remove a byte order mark or a no-break space, which may be the very fault.
-  const length = all.findLastIndex((line) => /[^ ]/.test(line)) + 1;
-  const focusLine = all.flatMap((line, index) => tokensOf(line).map(() => index))[focus] ?? length - 1;
-  const start = focusLine < MAX_LINES ? 0 : focusLine - LINES_AROUND;
-  const end = Math.min(length, start === 0 ? MAX_LINES : focusLine + 1 + LINES_AROUND);
-  const shown = all.slice(start, end);
-  const lines = shown.map((line) =>
-    visible(line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line),
-  );
-  const isWide = shown.some((line) => line.length > MAX_LINE_LENGTH);
-  const kept = [
-    ...(shown.length < length ? [`lines ${start + 1} to ${end} of ${length}`] : []),
-    ...(isWide ? [`the first ${MAX_LINE_LENGTH} characters of each line`] : []),
-  ];
-  const cut = kept.length > 0 ? `This display is cut to ${kept.join(" and ")}.` : "";
-  return { lines: length > 0 ? lines : ["(nothing)"], cut };
-}
-
-/** The first case of a counter-example whose answer is wrong, or else the last. */
-export async function failingCase(
-  counterexample: Counterexample,
-): Promise<{ title: string; explanation: Explanation }> {
-  const { input, expected, got } = counterexample;
-  const cases = await casesIn(bytesOf(input));
-  const [index = cases.length - 1] = wrongCases({ expected, output: got });
-  return {
-    title: cases.length > 1 ? `Case ${index + 1}` : "The building",
-    explanation: explainBuilding(cases[index] as Building),
-  };
+/** "3 solutions: 2 AC, 1 WA" */
+export function totalsText(results: Result[]): string {
+  const counts = new Map<string, number>();
+  for (const name of results.map(({ verdict }) => verdict ?? "not judged").sort())
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  return `${counted(results.length, nounFor(results))}: ${[...counts].map(([name, count]) => `${count} ${name}`).join(", ")}`;
 }
