@@ -160,6 +160,20 @@ test("a helper that no import names is compiled too, but a stray draft is not", 
   ]);
 });
 
+test("JavaScript that its helper imports in turn runs once", async () => {
+  const files = {
+    "class/ann/a.js": 'exports.one = 1; console.log(require("./b").two());',
+    "class/ann/b.js": 'const a = require("./a"); exports.two = () => a.one + 1;',
+    "class/bo/a.js": 'import { two } from "./b.js"; export const one = 1; console.log(two());',
+    "class/bo/b.js": 'import { one } from "./a.js"; export const two = () => one + 1;',
+  };
+  const { json } = await judge(files, ["class", "--class", "--json"]);
+  expect(json.map(({ solution, verdict }) => `${solution} ${verdict}`)).toEqual([
+    "class/ann/a.js AC",
+    "class/bo/a.js AC",
+  ]);
+});
+
 test("a folder's students get their own pages and saved files, which go once they pass", async () => {
   const folder = newFolder({ "class/ann/a": WRONG, "class/b:o/a": WRONG, "t.in": ONE_CASE, "out/other.in": "kept" });
   for (const name of ["empty", "link"]) mkdirSync(folder.path(`class/${name}`));

@@ -2,8 +2,10 @@ import { extname, join } from "node:path";
 import { compileFunction } from "node:vm";
 import type { Recipe, Sources } from "./recipe.ts";
 
-export async function javascript({ solution, folder }: Sources): Promise<Recipe> {
+export async function javascript({ solution, helpers, folder }: Sources): Promise<Recipe> {
   const extension = extname(solution.path).toLowerCase();
+  // If a helper imports the solution in turn, starting the renamed copy would run its code twice.
+  const isImported = helpers.some(({ path }) => path === solution.path);
   return {
     name: extension === ".js" && isModule(solution.text) ? "main.mjs" : `main${extension}`,
     contentOf: ({ text }) => text,
@@ -12,7 +14,7 @@ export async function javascript({ solution, folder }: Sources): Promise<Recipe>
     compile: (copy) => [[process.execPath, "--check", copy]],
     command: (copy, megabytes) => [
       ...[process.execPath, "--stack-size=65536", `--max-old-space-size=${Math.ceil(megabytes)}`],
-      join(folder, copy),
+      join(folder, isImported ? solution.path : copy),
     ],
   };
 }
