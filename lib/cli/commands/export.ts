@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { writeFiles } from "../../io/files/output-files.ts";
 import { isFile, isFolder, isTaken, realPath } from "../../io/files/paths.ts";
 import { TEMPORARY_PREFIX, TemporaryOutput } from "../../io/files/whole-files.ts";
 import { ioError } from "../../io/system-error.ts";
@@ -8,15 +9,11 @@ import { printable, quote } from "../../io/text/quoting.ts";
 import type { Format } from "../../puzzle/formats.ts";
 import { isArchive } from "../../results/names.ts";
 import { DEFAULT_LIMITS } from "../../tools/default-limits.ts";
-import { exchangePackage, settingsAt, UNFINISHED_MARK, writeZip } from "../../tools/export/destination.ts";
+import { exchangePackage, settingsInFolder, UNFINISHED_MARK } from "../../tools/export/folder.ts";
 import { type AddedTest, PackageBuilder } from "../../tools/export/package-builder.ts";
-import {
-  DOMJUDGE_ENTRIES,
-  type PackageSettings,
-  type PackageVersion,
-  packageEntries,
-} from "../../tools/export/package-files.ts";
+import { DOMJUDGE_ENTRIES, type PackageSettings, packageEntries } from "../../tools/export/package-files.ts";
 import { filesIn, SETTINGS, unchangedFiles } from "../../tools/export/record.ts";
+import { settingsInZip, zipOf } from "../../tools/export/zip.ts";
 import { Exit, UsageError } from "../exit.ts";
 import { interruptionSignal } from "../interruption.ts";
 import { checkLocal, OutputGuard } from "../output-guard.ts";
@@ -25,7 +22,7 @@ import { findTests, solveTests } from "../test-set.ts";
 
 interface ExportOptions {
   to: string;
-  as: PackageVersion;
+  as: PackageSettings["version"];
   timeLimit?: number;
   name: string;
   author?: string[];
@@ -38,7 +35,6 @@ export async function exportPackage(args: string[], options: ExportOptions): Pro
   const { to, as: version, force = false, include } = options;
   checkLocal("--to", to);
   const settings = settingsOf(options);
-  const entries = packageEntries(version);
   const isZip = isArchive(to);
   const signal = interruptionSignal();
   const fail = (error: unknown): never => {
@@ -46,10 +42,9 @@ export async function exportPackage(args: string[], options: ExportOptions): Pro
   };
   let output: TemporaryOutput | undefined;
   try {
-    const guard = isZip ? guardZip(to, force) : guardFolder(to, force, entries);
+    const guard = isZip ? guardZip(to, force) : guardFolder(options);
     output = new TemporaryOutput(to);
-    const folder = isZip ? join(output.folder, "package") : output.path;
-    const builder = new PackageBuilder(folder, signal);
+    const builder = new PackageBuilder(output.path, signal);
     const tests = await findTests(args, { include, signal });
     const status = await solveTests(tests, guard, signal, { onSolved: (test) => builder.add(test).catch(fail) });
     const format = onlyFormat(builder.tests);
@@ -57,26 +52,35 @@ export async function exportPackage(args: string[], options: ExportOptions): Pro
       printError("nothing written");
       return Math.max(status, Exit.badInput);
     }
-    const earlier = await settingsAt(output.target);
+    const earlier = isZip ? await settingsInZip(output.target) : settingsInFolder(output.target);
     await builder.finish(settings, format, earlier);
-    const present = isZip ? [] : filesIn(output.target, packageEntries("domjudge"));
-    const outdated = await unchangedFiles(output.target, present, earlier);
-    const built = filesIn(folder);
-    signal.throwIfAborted();
-    if (isZip) await writeZip(folder, output.path, signal);
-    // Another export may have filled the folder in the meantime.
-    else guardFolder(to, force, entries, built);
-    if (!isZip && isFolder(output.target)) exchangePackage(output, outdated, earlier);
-    else output.publish({ replace: force || !isZip });
+    let kept: string[] = [];
+    if (isZip) await writeFiles([{ path: to, content: zipOf(output.path) }], { replace: force, signal });
+    else kept = await writeFolder(output, earlier, options, signal);
     printTotals(to, builder, format);
     if (version === "2025-09") printError('for DOMjudge, use --as domjudge: it would accept "impossible" here');
-    printKept(to, present, new Set([...outdated, ...built]));
+    printKept(to, kept);
     return Exit.ok;
   } catch (error) {
     return fail(error);
   } finally {
     output?.discard();
   }
+}
+
+/** Returns the files that stay in the places of a package, though they are not from this export. */
+async function writeFolder(output: TemporaryOutput, earlier: string, options: ExportOptions, signal: AbortSignal) {
+  const present = filesIn(output.target, packageEntries("domjudge"));
+  const outdated = await unchangedFiles(output.target, present, earlier);
+  const built = filesIn(output.path);
+  signal.throwIfAborted();
+  // Another export may have filled the folder in the meantime.
+  guardFolder(options);
+  for (const name of built) checkPlace(options.to, name, "file");
+  if (isFolder(output.target)) exchangePackage(output, outdated, earlier);
+  else output.publish({ replace: true });
+  const exported = new Set([...outdated, ...built]);
+  return present.filter((name) => !exported.has(name));
 }
 
 function settingsOf({ as: version, timeLimit, name, author: authors = [], license }: ExportOptions): PackageSettings {
@@ -100,7 +104,8 @@ function guardZip(to: string, force: boolean): OutputGuard {
   return guard;
 }
 
-function guardFolder(to: string, force: boolean, entries: string[], built: string[] = []): OutputGuard {
+function guardFolder({ to, force, as: version }: ExportOptions): OutputGuard {
+  const entries = packageEntries(version);
   const target = realPath(to);
   if (isTaken(target) && !isFolder(target)) throw new UsageError(`${to} is in the way: it is not a folder`);
   const names = isFolder(target) ? readdirSync(target) : [];
@@ -115,7 +120,6 @@ function guardFolder(to: string, force: boolean, entries: string[], built: strin
       throw new UsageError(`${to} is not empty; --force replaces the package there`);
     }
   }
-  for (const name of built) checkPlace(to, name, "file");
   const guard = new OutputGuard([2]);
   for (const entry of entries) guard.claim("--to", `${to}/${entry}`);
   return guard;
@@ -141,10 +145,9 @@ function printTotals(to: string, { tests, caught }: PackageBuilder, format: Form
     printError(`rename ${quote(name)} for a judge: a package's name holds only a-z and 0-9`);
 }
 
-function printKept(to: string, present: string[], exported: Set<string>): void {
-  for (const name of present.filter((name) => name.startsWith("data/") || DOMJUDGE_ENTRIES.includes(name))) {
-    if (!exported.has(name))
-      printError(`${printable(join(to, name))} was kept: it is not from this export, but a judge will use it`);
+function printKept(to: string, kept: string[]): void {
+  for (const name of kept.filter((name) => name.startsWith("data/") || DOMJUDGE_ENTRIES.includes(name))) {
+    printError(`${printable(join(to, name))} was kept: it is not from this export, but a judge will use it`);
   }
 }
 

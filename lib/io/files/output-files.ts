@@ -9,7 +9,7 @@ const STANDARD_STREAM = /^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/[12])$/;
 export interface OutputFile {
   path: string;
   /** In chunks, it may be larger than memory. */
-  content: string | Iterable<Buffer>;
+  content: string | Iterable<Buffer> | AsyncIterable<Uint8Array>;
 }
 
 /** Each file appears whole, and none does before all are on the disk. A pipe or a device is written to directly. */

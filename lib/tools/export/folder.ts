@@ -1,23 +1,8 @@
-import {
-  createReadStream,
-  createWriteStream,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+// A package in a folder, which may also hold the user's own files.
+import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { isFile, isTaken } from "../../io/files/paths.ts";
 import { renameWhenFree, type TemporaryOutput } from "../../io/files/whole-files.ts";
-import { type Bytes, collect } from "../../io/streams/bytes.ts";
-import { InputError } from "../../puzzle/input-error.ts";
-import { openArchive } from "../../results/zip/archive.ts";
-import { pack } from "../../results/zip/pack.ts";
-import { fileEntry } from "../../store/disk/entry.ts";
 import { filesIn, SETTINGS } from "./record.ts";
 
 /**
@@ -26,27 +11,10 @@ import { filesIn, SETTINGS } from "./record.ts";
  */
 export const UNFINISHED_MARK = ".fire-escape-unfinished";
 
-/** The text of problem.yaml in the folder or the zip at `path`. It is empty if there is no package. */
-export async function settingsAt(path: string): Promise<string> {
-  if (!isFile(path)) {
-    const files = [SETTINGS, UNFINISHED_MARK].map((name) => join(path, name)).filter(isFile);
-    return files.map((file) => readFileSync(file, "utf8")).join("\n");
-  }
-  try {
-    const member = (await openArchive(fileEntry(path, statSync(path), undefined))).get(SETTINGS);
-    return member ? (await collect(member.read(), 2 ** 16)).toString() : "";
-  } catch (error) {
-    if (error instanceof InputError) return "";
-    throw error;
-  }
-}
-
-/** `folder` holds the package that was built. */
-export async function writeZip(folder: string, path: string, signal: AbortSignal): Promise<void> {
-  function* members(): Generator<[string, Bytes]> {
-    for (const name of filesIn(folder)) yield [name, createReadStream(join(folder, name))];
-  }
-  await pipeline(pack(members()), createWriteStream(path), { signal });
+/** The text of problem.yaml. It is empty if there is no package. */
+export function settingsInFolder(path: string): string {
+  const files = [SETTINGS, UNFINISHED_MARK].map((name) => join(path, name)).filter(isFile);
+  return files.map((file) => readFileSync(file, "utf8")).join("\n");
 }
 
 /**
