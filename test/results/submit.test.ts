@@ -42,7 +42,7 @@ async function submit(folder, bucket, { force, isNamed = false, isInOrder } = {}
   if (!isNamed) await destination.list("");
   const outcomes = [];
   for (const path of paths) {
-    outcomes.push(submitInput(folder.store(), { path, key: path, isNamed, isInFolder: !isNamed }, destination, force));
+    outcomes.push(submitInput(folder.store(), { path, key: path, isNamed, isInFolder: !isNamed }, destination));
     if (isInOrder) await outcomes.at(-1);
   }
   return (await Promise.all(outcomes)).map(({ status, error }) => (status === "failed" ? error.code : status));

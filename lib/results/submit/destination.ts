@@ -27,8 +27,8 @@ interface DestinationOptions {
 
 /** A bucket in which the deployed function answers uploads. */
 export class Destination {
-  readonly #store: Bucket;
-  readonly #options: DestinationOptions;
+  readonly store: Bucket;
+  readonly options: DestinationOptions;
   readonly #poller: Poller;
   readonly #turns = new Semaphore(CONCURRENCY);
   /** The version of each key, as listed or uploaded. It is undefined for a key that may or may not exist. */
@@ -37,15 +37,15 @@ export class Destination {
   #isListed = false;
 
   constructor(store: Bucket, options: DestinationOptions) {
-    this.#store = store;
-    this.#options = options;
+    this.store = store;
+    this.options = options;
     this.#poller = new Poller(options.timeoutSeconds);
   }
 
   /** Notes what `folder` has, which saves most requests for each input. */
   async list(folder: string): Promise<Listed[]> {
     const objects: Listed[] = [];
-    for await (const object of this.#store.list(folder)) objects.push(object);
+    for await (const object of this.store.list(folder)) objects.push(object);
     for (const { key, version } of objects) this.#versions.set(key, version);
     this.#isListed = true;
     return objects;
@@ -64,9 +64,9 @@ export class Destination {
   async answersOf(key: string, known: string[]): Promise<NamedContent[]> {
     const listing = { versionOf: () => undefined, lacks: (name: string) => !this.#mayExist(name) };
     const files: NamedContent[] = [];
-    for (const name of await answersByKey(this.#store, key, listing)) {
-      const content = known.includes(name) ? undefined : await this.#store.stat(name);
-      if (content) files.push({ name: this.#options.address(name), content });
+    for (const name of await answersByKey(this.store, key, listing)) {
+      const content = known.includes(name) ? undefined : await this.store.stat(name);
+      if (content) files.push({ name: this.options.address(name), content });
     }
     return files;
   }
@@ -94,7 +94,7 @@ export class Destination {
   async submit(key: string, input: Entry): Promise<StoredResult | undefined> {
     const spared = this.#possibleResults(key).length > 0 ? await this.#freeResultNames(key, input) : undefined;
     const version = await this.#upload(key, input);
-    if (this.#options.dryRun) return undefined;
+    if (this.options.dryRun) return undefined;
     for (const name of resultKeys(key)) this.#versions.set(name, undefined);
     this.#turns.release();
     try {
@@ -113,7 +113,7 @@ export class Destination {
   }
 
   async #upload(key: string, file: Entry): Promise<string> {
-    const version = await this.#store.put(key, file.read());
+    const version = await this.store.put(key, file.read());
     this.#versions.set(key, version);
     this.#uploaded.add(key);
     return version;
@@ -121,24 +121,24 @@ export class Destination {
 
   /** Returns someone else's answers that stay, because the input is invalid and so needs only an error file. */
   async #freeResultNames(key: string, input: Entry): Promise<Entry | undefined> {
-    const state = await readState(this.#store, key);
+    const state = await readState(this.store, key);
     const { theirAnswers, namesTaken } = state;
-    if (this.#options.force && theirAnswers && !namesTaken) {
+    if (this.options.force && theirAnswers && !namesTaken) {
       if ("error" in (await solveInput({ input, theirAnswers: undefined, writeAnswers: drain }))) return theirAnswers;
-      if (await isReplaceable(input, theirAnswers)) return void (await this.#store.remove(theirAnswers));
+      if (await isReplaceable(input, theirAnswers)) return void (await this.store.remove(theirAnswers));
     }
     this.#throwIfTaken(state);
     return undefined;
   }
 
   async #waitForResult(key: string, version: string, spared: Entry | undefined): Promise<StoredResult> {
-    const { address, timeoutSeconds } = this.#options;
+    const { address, timeoutSeconds } = this.options;
     const { answers, error } = resultNames(key);
     let state: ResultState | undefined;
     const result = await this.#poller.wait(async () => {
       const answered = await this.#resultFor(key, version, [answers]);
       if (answered) return answered;
-      state = await readState(this.#store, key);
+      state = await readState(this.store, key);
       if (state.input?.version !== version) {
         throw new StoreError("unsettled", `${address(key)} was replaced or removed before its result came`);
       }
@@ -155,7 +155,7 @@ export class Destination {
 
   async #resultFor(key: string, version: string, names: string[]): Promise<StoredResult | undefined> {
     for (const name of names) {
-      const result = await this.#store.statResult(name);
+      const result = await this.store.statResult(name);
       // A mismatch with someone else's answers in the bucket says nothing about the local files.
       if (fits(result?.stamp, { key, version }) && result.stamp.compared === undefined) return result;
     }
@@ -170,8 +170,8 @@ export class Destination {
       );
     }
     if (!theirAnswers || theirAnswers.version === spared?.version) return;
-    const holder = `${this.#options.address(theirAnswers.key)} holds someone else's answers`;
-    const orForce = this.#options.force ? "" : "replace them with --force if they are text, ";
+    const holder = `${this.options.address(theirAnswers.key)} holds someone else's answers`;
+    const orForce = this.options.force ? "" : "replace them with --force if they are text, ";
     throw new StoreError("name-taken", `${holder}; ${orForce}remove them, or submit under another name or prefix`);
   }
 }

@@ -1,4 +1,5 @@
 // `submit --delete`: removes from a bucket the inputs and the N.ans that the local folders lack.
+import { inParallel } from "../../io/concurrency/parallel.ts";
 import { PreconditionFailed, StoreError } from "../../store/errors.ts";
 import { baseName } from "../../store/keys.ts";
 import type { Entry, Listed, Store } from "../../store/store.ts";
@@ -8,40 +9,41 @@ import { prune } from "../prune.ts";
 import { inputOf, readState } from "../result-state.ts";
 import { needsResult } from "../solving/skipping.ts";
 import { isReplaceable } from "../solving/solve-input.ts";
+import type { Destination } from "./destination.ts";
 
 /**
- * Those of the `listed` objects below `folder` that may have to go. `held` are the keys of the local files. One
+ * Removes those of the `listed` objects below `folder` that have to go. `held` are the keys of the local files. One
  * that ends in `/` stands for all below it.
  */
-export function leftoversAmong(listed: Listed[], folder: string, held: Set<string>): Listed[] {
+export function removeLeftovers(destination: Destination, listed: Listed[], folder: string, held: Set<string>) {
   const isHeld = (key: string): boolean =>
     held.has(key) || [...key.matchAll(/\//g)].some(({ index }) => held.has(key.slice(0, index + 1)));
-  return listed.filter(({ key }) => {
+  const leftovers = listed.filter(({ key }) => {
     const path = key.slice(folder.length);
     const kind = kindOf(path);
     return (kind === "answers" || isInputKind(kind)) && !isLeftOutOfPackage(path, folder) && !isHeld(key);
   });
+  return inParallel(leftovers, destination.store.concurrency, (object) => removeLeftover(destination, object));
 }
 
 /** Gives no outcome for an object that stays, or is gone already. It never throws. */
-export async function removeLeftover(
-  store: Store,
-  listed: Listed,
-  force = false,
-): Promise<Outcome<string> | undefined> {
+async function removeLeftover(destination: Destination, listed: Listed): Promise<Outcome<string> | undefined> {
+  const { store, options } = destination;
   const { key } = listed;
   try {
     const isRemoved = await (/\.ans$/i.test(key)
       ? removeAsListed(store, listed, await store.stat(key))
-      : removeInput(store, listed, force));
-    return isRemoved ? { input: key, status: "deleted" } : undefined;
+      : removeInput(store, listed, options.force));
+    if (!isRemoved) return undefined;
+    destination.forget(key);
+    return { input: options.address(key), status: "deleted" };
   } catch (error) {
     const changed = new StoreError("unsettled", `${baseName(key)} changed during the work, and so was not deleted`);
-    return failedOutcome(key, error instanceof PreconditionFailed ? changed : error);
+    return failedOutcome(options.address(key), error instanceof PreconditionFailed ? changed : error);
   }
 }
 
-async function removeInput(store: Store, listed: Listed, force: boolean): Promise<boolean> {
+async function removeInput(store: Store, listed: Listed, force = false): Promise<boolean> {
   const { key } = listed;
   const { input, ourAnswers, ourError, theirAnswers } = await readState(store, key);
   if (!input) return false;

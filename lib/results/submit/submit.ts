@@ -32,8 +32,8 @@ export function submitInput(
   disk: Store,
   { path, key, isNamed, isInFolder, given, onResult }: Submission,
   destination: Destination,
-  force = false,
 ): Promise<Outcome> {
+  const { force } = destination.options;
   const sentVersions = new Map<string, string>();
   async function sendGivenAnswers(): Promise<void> {
     for (const name of isInFolder ? await answersByKey(disk, path) : []) {
