@@ -1,12 +1,16 @@
+// The definition of the state machine.
+import { Duration } from "aws-cdk-lib";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import * as sfn from "aws-cdk-lib/aws-stepfunctions";
-import { SnsPublish } from "aws-cdk-lib/aws-stepfunctions-tasks";
+import { LambdaInvoke, SnsPublish } from "aws-cdk-lib/aws-stepfunctions-tasks";
 import { Construct } from "constructs";
-import { BATCH_LIMITS, batchStates } from "./batch-states.ts";
 import type { Inputs } from "./inputs.ts";
-import { invokeState } from "./invoke-state.ts";
+
+// Each batch costs state transitions, so it is as large as a state allows: 256 KiB, less a report of 32 KiB and what
+// Step Functions wraps around it. A listed object takes about 150 bytes.
+const BATCH_LIMITS = { maxItemsPerBatch: 2000, maxInputBytesPerBatch: 208 * 1024 };
 
 interface RunStatesProps {
   readonly inputs: Inputs;
@@ -54,11 +58,58 @@ export function runStates(parent: Construct, props: RunStatesProps): sfn.IChaina
     outputs: "{% $states.input %}",
   }).addRetry();
 
-  return sweepAll
-    .next(summarize)
-    .next(
-      sfn.Choice.jsonata(scope, "Needs attention?")
-        .when(sfn.Condition.jsonata("{% $states.input.needsAttention %}"), alert)
-        .otherwise(sfn.Succeed.jsonata(scope, "All is well")),
-    );
+  const needsAttention = sfn.Condition.jsonata("{% $states.input.needsAttention %}");
+  const allIsWell = sfn.Succeed.jsonata(scope, "All is well");
+  const alertOrEnd = sfn.Choice.jsonata(scope, "Needs attention?").when(needsAttention, alert).otherwise(allIsWell);
+  return sweepAll.next(summarize).next(alertOrEnd);
+}
+
+/**
+ * One batch: sweep it, and again while keys are left. Each round passes on those keys as `Items`, and one report on all
+ * rounds so far. The last state's output is the `Batch` that summarize reads.
+ *
+ * Every later round ends at least one input. At seven events a round, 2,000 keys stay within an execution's 25,000.
+ */
+function batchStates(scope: Construct, sweep: IFunction): sfn.IChainable {
+  const done = sfn.Succeed.jsonata(scope, "Batch done");
+  const round = invokeState(scope, "Sweep", sweep, {
+    payload: {
+      BatchInput: "{% $states.input.BatchInput %}",
+      Items: "{% $states.input.Items %}",
+      reports: "{% [$states.input.reports] %}",
+    },
+    outputs: {
+      // Without `isListing`: the keys that are left are no longer a whole stretch of the listing.
+      BatchInput: "{% {'bucket': $states.input.BatchInput.bucket} %}",
+      Items: "{% $states.result.Payload.unfinished %}",
+      reports: "{% [$states.result.Payload.{'totals': totals, 'problems': problems}] %}",
+    },
+  });
+  // A failed execution has no output, which would lose the report on the rounds before.
+  const failure = "$substring($states.errorOutput.Error & ': ' & $states.errorOutput.Cause, 0, 1000)";
+  round.addCatch(done, { outputs: `{% $merge([$states.input, {'failure': ${failure}}]) %}` });
+
+  const hasKeysLeft = sfn.Condition.jsonata("{% $count($states.input.Items) > 0 %}");
+  return round.next(sfn.Choice.jsonata(scope, "Keys left?").when(hasKeysLeft, round).otherwise(done));
+}
+
+/** The JSONata expressions for a function's event, and for the state's output. */
+type Call = { payload: Record<string, string>; outputs: Record<string, string> | string };
+
+/** A state that calls a function, and waits out Lambda's own errors and throttling. */
+function invokeState(scope: Construct, name: string, lambdaFunction: IFunction, { payload, outputs }: Call) {
+  const state = LambdaInvoke.jsonata(scope, name, {
+    lambdaFunction,
+    payload: sfn.TaskInput.fromObject(payload),
+    outputs,
+  });
+  // The CDK's own retries leave out throttling, which lasts as long as a burst of uploads does.
+  state.addRetry({
+    errors: ["Lambda.TooManyRequestsException"],
+    interval: Duration.seconds(5),
+    maxDelay: Duration.minutes(5),
+    maxAttempts: 12,
+    jitterStrategy: sfn.JitterType.FULL,
+  });
+  return state;
 }

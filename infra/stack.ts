@@ -6,23 +6,25 @@ import { checkContextNames } from "./context-names.ts";
 import { FireEscape } from "./fire-escape.ts";
 import type { FireEscapeProps } from "./props.ts";
 
-const OPTIONS = [
-  "alertEmail",
-  "batchConcurrency",
-  "bucket",
-  "concurrency",
-  "encryptionKey",
-  "memory",
-  "monitoring",
-  "prefix",
-  "replaceAnswers",
-  "schedule",
-  "stackName",
-] as const;
+type Parse<Value> = (text: string, name: string, stack: Stack) => Value;
+
+/** The construct's properties that the context can set, each with how its text is read. */
+const OPTIONS: { [Name in keyof FireEscapeProps]: Parse<FireEscapeProps[Name]> } = {
+  alertEmail: String,
+  batchConcurrency: parseNumber,
+  bucket: (bucketName, _, stack) => Bucket.fromBucketName(stack, "ExistingBucket", bucketName),
+  concurrency: parseNumber,
+  encryptionKey: (arn, _, stack) => Key.fromKeyArn(stack, "ExistingKey", arn),
+  memory: parseNumber,
+  monitoring: parseBoolean,
+  prefix: String,
+  replaceAnswers: parseBoolean,
+  schedule: parseSchedule,
+};
 
 /** The stack that `npm run deploy` creates: one FireEscape, set up from the app's context. */
 export function fireEscapeStack(app: App): Stack {
-  checkContextNames(Object.keys(app.node.getAllContext()), OPTIONS);
+  checkContextNames(Object.keys(app.node.getAllContext()), [...Object.keys(OPTIONS), "stackName"]);
   const stack = new Stack(app, "FireEscape", {
     stackName: String(app.node.tryGetContext("stackName") ?? "FireEscape"),
     description: "Answers the burning-building puzzles in an S3 bucket",
@@ -49,23 +51,12 @@ export function fireEscapeStack(app: App): Stack {
 }
 
 function propsFromContext(stack: Stack): FireEscapeProps {
-  // A value is a string from -c, but any JSON from cdk.json.
-  function option<T>(name: (typeof OPTIONS)[number], parse: (text: string, name: string) => T): T | undefined {
+  const props = Object.entries(OPTIONS).map(([name, parse]) => {
+    // A value is a string from -c, but any JSON from cdk.json.
     const value: unknown = stack.node.tryGetContext(name);
-    return value === undefined ? undefined : parse(String(value), name);
-  }
-  return {
-    bucket: option("bucket", (name) => Bucket.fromBucketName(stack, "ExistingBucket", name)),
-    prefix: option("prefix", String),
-    encryptionKey: option("encryptionKey", (arn) => Key.fromKeyArn(stack, "ExistingKey", arn)),
-    schedule: option("schedule", parseSchedule),
-    alertEmail: option("alertEmail", String),
-    concurrency: option("concurrency", parseNumber),
-    batchConcurrency: option("batchConcurrency", parseNumber),
-    monitoring: option("monitoring", parseBoolean),
-    memory: option("memory", parseNumber),
-    replaceAnswers: option("replaceAnswers", parseBoolean),
-  };
+    return [name, value === undefined ? undefined : parse(String(value), name, stack)];
+  });
+  return Object.fromEntries(props);
 }
 
 function parseNumber(text: string, name: string): number {
