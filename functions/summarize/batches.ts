@@ -2,8 +2,8 @@ import { pipeline } from "node:stream";
 import { json } from "node:stream/consumers";
 import split from "split2";
 import type { Bytes } from "../../lib/io/streams/bytes.ts";
+import { s3Store } from "../../lib/store/s3/s3-store.ts";
 import type { BatchItem, Report } from "../batch-report.ts";
-import type { OpenBucket } from "../environment.ts";
 
 export interface ManifestAddress {
   Bucket: string;
@@ -11,7 +11,7 @@ export interface ManifestAddress {
   Key?: string;
 }
 
-/** How a batch ended, as infra/batch-states.ts leaves it. */
+/** How a batch ended, as infra/run-states.ts leaves it. */
 export interface Batch {
   /** The keys that no round finished: as listed if the first round failed, else as sweep returned them. */
   Items: BatchItem[];
@@ -34,12 +34,12 @@ export interface Execution {
 }
 
 /** Streams the batches of a run from its result files, which reach 5 GB each. */
-export async function* batchesOf(openBucket: OpenBucket, { Bucket, Key }: ManifestAddress): AsyncGenerator<Batch> {
+export async function* batchesOf({ Bucket, Key }: ManifestAddress): AsyncGenerator<Batch> {
   if (Key === undefined) return;
-  const manifest = (await json(read(openBucket, Bucket, Key))) as Manifest;
+  const manifest = (await json(read(Bucket, Key))) as Manifest;
   for (const file of Object.values(manifest.ResultFiles).flat()) {
     // Not node:readline: on Node 24 it also ends a line at U+2028, which a key may hold and JSON need not escape.
-    const lines = pipeline(read(openBucket, Bucket, file.Key), split(), () => {});
+    const lines = pipeline(read(Bucket, file.Key), split(), () => {});
     for await (const line of lines) if (line.trim()) yield batchOf(JSON.parse(line));
   }
 }
@@ -52,8 +52,8 @@ function batchOf(execution: Execution): Batch {
   };
 }
 
-async function* read(openBucket: OpenBucket, bucket: string, key: string): Bytes {
-  const file = await openBucket(bucket).stat(key);
+async function* read(bucket: string, key: string): Bytes {
+  const file = await s3Store(bucket).stat(key);
   if (!file) throw Object.assign(new Error(`s3://${bucket}/${key} is missing`), { name: "NotFound" });
   yield* file.read();
 }

@@ -1,13 +1,8 @@
-import { type Outcome, STATUSES, type Status } from "../../lib/results/outcome.ts";
-import { emptyTotals, keyOf } from "../batch-report.ts";
+import { addReport, emptyReport, keepFirst, keyOf, type Report } from "../batch-report.ts";
 import type { Batch } from "./batches.ts";
 
-const MAX_EXAMPLES = 100;
-
 /** The counts cover the whole run. The lists hold the first examples. */
-export interface Summary {
-  totals: Record<Status, number>;
-  problems: Outcome[];
+export interface Summary extends Report {
   batches: number;
   failedBatches: { count: number; causes: string[] };
   unfinished: { count: number; keys: string[] };
@@ -15,25 +10,20 @@ export interface Summary {
 
 export async function summarize(batches: AsyncIterable<Batch>): Promise<Summary> {
   const summary: Summary = {
-    totals: emptyTotals(),
-    problems: [],
+    ...emptyReport(),
     batches: 0,
     failedBatches: { count: 0, causes: [] },
     unfinished: { count: 0, keys: [] },
   };
   for await (const { Items, reports = [], failure } of batches) {
     summary.batches++;
-    for (const { totals, problems } of reports) {
-      for (const status of STATUSES) summary.totals[status] += totals[status];
-      keepFirst(summary.problems, problems);
-    }
+    for (const report of reports) addReport(summary, report);
     if (failure !== undefined) {
       summary.failedBatches.count++;
       keepFirst(summary.failedBatches.causes, [failure]);
     }
-    const keys = Items.map(keyOf);
-    summary.unfinished.count += keys.length;
-    keepFirst(summary.unfinished.keys, keys);
+    summary.unfinished.count += Items.length;
+    keepFirst(summary.unfinished.keys, Items.map(keyOf));
   }
   return summary;
 }
@@ -44,8 +34,4 @@ export function problemCount({ totals }: Summary): number {
 
 export function needsAttention(summary: Summary): boolean {
   return problemCount(summary) + summary.failedBatches.count + summary.unfinished.count > 0;
-}
-
-function keepFirst<T>(examples: T[], more: T[]): void {
-  examples.push(...more.slice(0, MAX_EXAMPLES - examples.length));
 }
