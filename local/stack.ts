@@ -45,12 +45,9 @@ export async function startStack(weed: string, options: StackOptions, defer: Def
   });
   defer(webhook.stop);
 
+  const appArguments = context.flatMap((setting) => ["-c", setting]);
   // Each takes seconds, so they run side by side. If one fails, the clean-up still waits for the other to end.
-  const synthesizing = synthesize(
-    folder,
-    context.flatMap((setting) => ["-c", setting]),
-    signal,
-  );
+  const synthesizing = synthesize(folder, appArguments, signal);
   defer(() => synthesizing.catch(() => {}));
   const starting = startSeaweed(weed, { port, data, credentials, webhook, signal });
   defer(async () => (await starting.catch(() => undefined))?.stop());

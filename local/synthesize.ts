@@ -6,7 +6,6 @@ import { promisify } from "node:util";
 import { UsageError } from "../lib/cli/exit.ts";
 import { IoError } from "../lib/io/system-error.ts";
 import type { Pattern } from "./event-pattern.ts";
-import type { Definition } from "./execute.ts";
 import { ROOT } from "./programs.ts";
 import { all, definitionOf, only, type Resource, resolved, resourcesOf, type Template } from "./template.ts";
 
@@ -23,19 +22,7 @@ export interface FunctionSettings {
   memoryMb: number;
 }
 
-export interface Wiring {
-  /** What the app printed, such as about an option that it does not know. */
-  warnings: string;
-  resources: Resource[];
-  bucket: string;
-  workBucket: string;
-  /** Where the inputs are. Empty, or ends with a slash. */
-  prefix: string;
-  /** What the rule matches, and the ARNs that it sends that to. */
-  rule: { pattern: Pattern; targets: string[] };
-  stateMachine: Definition;
-  functionAt(arn: string): FunctionSettings;
-}
+export type Wiring = Awaited<ReturnType<typeof synthesize>>;
 
 interface FunctionProperties {
   Code: { S3Key: string };
@@ -46,7 +33,7 @@ interface FunctionProperties {
 }
 
 /** Runs the app as `npm run synth` does, with the options in cdk.json and in `args`, but into `folder`. */
-export async function synthesize(folder: string, args: string[], signal?: AbortSignal): Promise<Wiring> {
+export async function synthesize(folder: string, args: string[], signal?: AbortSignal) {
   const warnings = await runApp(folder, args, signal);
   const assembly = join(folder, "cdk.out");
   const template: Template = JSON.parse(await readFile(join(assembly, "FireEscape.template.json"), "utf8"));
@@ -58,11 +45,14 @@ export async function synthesize(folder: string, args: string[], signal?: AbortS
   const targets = rule.Targets.map(({ Arn }) => Arn);
   const functionAt = (arn: string) => settingsOf(resources, arn, assembly);
   return {
+    /** What the app printed, such as about an option that it does not know. */
     warnings,
     resources,
     bucket: String(outputs?.BucketName?.Value),
     workBucket: String(outputs?.WorkBucketName?.Value),
+    /** Where the inputs are. Empty, or ends with a slash. */
     prefix: targets.map(functionAt)[0]?.environment.INPUT_PREFIX ?? "",
+    /** What the rule matches, and the ARNs that it sends that to. */
     rule: { pattern: rule.EventPattern, targets },
     stateMachine: definitionOf(resources),
     functionAt,
