@@ -2,7 +2,7 @@
 import { grouped } from "../io/text/numbers.ts";
 import { isInputKind, type Kind, kindOf, resultKeys } from "../results/names.ts";
 import { classify, type File, isInTarget, type PassedOver, type Test } from "../results/pairing/classify.ts";
-import { isAnswersFolder, isInputFolder, isPairedFolder } from "../results/pairing/layouts.ts";
+import { inputFoldersOf, isAnswersFolder, isInputFolder, isPairedFolder } from "../results/pairing/layouts.ts";
 import { AccessDenied, StoreError } from "../store/errors.ts";
 import { fileBehindPlaceholder, folded, otherSpellings } from "../store/keys.ts";
 import type { Listing } from "../store/listing.ts";
@@ -87,7 +87,7 @@ export async function scan(targets: Target[], options: ListOptions = {}): Promis
       await addFilesIn(root, other, "beside");
     const path = target.absolutePath(folder);
     // For `t/in/group/`, `paired` is `t/in/` and `rest` is `group/`. A bucket that is named `in` does not count.
-    const paired = isPairedFolder(path) ? path : /^.*\/(input|in)s?\//is.exec(path)?.[0];
+    const paired = isPairedFolder(path) ? path : inputFoldersOf(path).at(-1);
     if (!paired || paired === target.address("")) return;
     const rest = path.slice(paired.length);
     const parent = rest.split("/").reduce(parentOf, folder);

@@ -4,6 +4,7 @@ import { lfsPointerError } from "./lfs-pointer.ts";
 import { isBinary } from "./text-line.ts";
 
 const HEAD_BYTES = 512;
+const NO_BYTES = Buffer.alloc(0);
 const MAX_BYTES_TO_FIND_DAMAGE = 2 ** 27;
 
 /** The text is refused only for its encoding, so callers must not skip it as something other than test data. */
@@ -47,7 +48,7 @@ const startsAsText = (head: Buffer): boolean => /^[ -~]*[\r\n][^\0]{3}/.test(hea
 
 /** Enough bytes to tell the type of file, and no more, since a pipe may be slow to give them. */
 async function firstBytes(chunks: AsyncIterator<Uint8Array>): Promise<Buffer> {
-  let head = Buffer.alloc(0);
+  let head = NO_BYTES;
   while (head.length < HEAD_BYTES && !isGzip(head) && !startsAsText(head)) {
     const next = await chunks.next();
     if (next.done) break;

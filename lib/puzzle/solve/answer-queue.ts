@@ -59,7 +59,7 @@ export class AnswerQueue {
   }
 
   async allSearched(): Promise<void> {
-    await Promise.all(this.#parts.map((part) => part.searched));
+    for (const { searched } of this.#parts) await searched;
   }
 
   #handOver(building: PackedBuilding): boolean {

@@ -7,6 +7,7 @@ import {
   hasAnswersSuffix,
   hasAnswersWord,
   hasInputSuffix,
+  inputFoldersOf,
   inputPathsOf,
   isAmbiguous,
   mayHoldData,
@@ -77,7 +78,7 @@ export function classify<F extends File>(files: F[]): { tests: Test<F>[]; passed
       if (!hasInputName(input)) series.add(seriesOf(input));
     }
   }
-  const inputFolders = new Set(files.flatMap(({ path }) => inputFoldersOf(path)));
+  const inputFolders = new Set(files.flatMap(({ path }) => inputFoldersOf(path.toLowerCase())));
 
   const [tests, passedOver]: [Test<F>[], PassedOver<F>[]] = [[], []];
   for (const file of files) {
@@ -125,19 +126,12 @@ function isTest(file: File, answers: File[]): boolean {
   return isInTarget(file) && (answers.length > 0 || (isLoneInput(file) && !isDangling(file)));
 }
 
-/** The folders such as `in/` that `path` passes through, in lower case. */
-function inputFoldersOf(path: string): string[] {
-  const pattern = /\/(input|in)s?(?=\/)/gi;
-  if (!path.match(pattern)) return [];
-  return [...path.matchAll(pattern)].map(({ 0: name, index }) => `${path.slice(0, index)}${name}/`.toLowerCase());
-}
-
 /** A folder such as `out/` holds answers only beside one of `inputFolders`. */
 function hasAnswersName({ path, kind }: File, inputFolders: Set<string>): boolean {
   if (hasAnswersSuffix(path) || (kind === "result" && isArchive(path))) return true;
   if (!mayHoldData(path)) return false;
-  const own = inputFoldersOf(path);
-  const beside = inputPathsOf(path).flatMap((input) => inputFoldersOf(input.path));
+  const own = inputFoldersOf(path.toLowerCase());
+  const beside = inputPathsOf(path).flatMap((input) => inputFoldersOf(input.path.toLowerCase()));
   return hasAnswersWord(path) || beside.some((folder) => inputFolders.has(folder) && !own.includes(folder));
 }
 

@@ -61,7 +61,15 @@ export function isAmbiguous(path: string): boolean {
 /** Keeps `input.cpp` and `output.cpp` from being taken for a test. */
 export const mayHoldData = (path: string): boolean => /^[^.]*$|\.(txt|dat|\d+)$/i.test(withoutGz(baseName(path)));
 
-export const isInputFolder = (folder: string): boolean => /(^|\/)(input|in)s?\/$/i.test(folder);
+/** The folders such as `in/` that `path` passes through, outermost first. */
+export function inputFoldersOf(path: string): string[] {
+  const pattern = /(?<=^|\/)(input|in)s?\//gi;
+  // `matchAll` is slow, and most paths have none.
+  if (!path.match(pattern)) return [];
+  return [...path.matchAll(pattern)].map(({ 0: name, index }) => path.slice(0, index) + name);
+}
+
+export const isInputFolder = (folder: string): boolean => inputFoldersOf(folder).includes(folder);
 export const isAnswersFolder = (folder: string): boolean => fits(`/${baseName(folder.slice(0, -1))}/`, [FOLDER]);
 export const isPairedFolder = (folder: string): boolean => isInputFolder(folder) || isAnswersFolder(folder);
 
