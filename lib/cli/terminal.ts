@@ -2,6 +2,7 @@ import { writeSync } from "node:fs";
 import { styleText } from "node:util";
 import { codeOf, ioError } from "../io/system-error.ts";
 import { printable } from "../io/text/quoting.ts";
+import type { Colour, Screen } from "../io/text/screen.ts";
 import { withoutWorkflowCommands } from "../io/text/workflow-commands.ts";
 
 const COLUMNS_WITHOUT_A_TERMINAL = 200;
@@ -9,8 +10,6 @@ const [WIPE_LINE, WRAP_OFF, WRAP_ON] = ["\r\x1b[K", "\x1b[?7l", "\x1b[?7h"];
 
 let isProgressShown = false;
 const printedOnce = new Set<string>();
-
-export type Colour = "red" | "green" | "yellow" | "dim";
 
 /** The reader of standard output has gone, as `head` does. That ends a command without a word. */
 export class ClosedPipe extends Error {}
@@ -22,8 +21,7 @@ export function painted(text: string, colour: Colour, stream: NodeJS.WriteStream
   return isTerminal(stream) && !process.env.NO_COLOR ? styleText(colour, text, { validateStream: false }) : text;
 }
 
-/** How wide standard output is, and how to colour text for it. */
-export function outputScreen(): { columns: number; paint(text: string, colour: Colour): string } {
+export function outputScreen(): Screen {
   const { stdout } = process;
   return {
     columns: stdout.columns || COLUMNS_WITHOUT_A_TERMINAL,

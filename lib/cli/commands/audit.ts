@@ -43,7 +43,7 @@ export async function audit(args: string[], { json, write, force = false, includ
 
   const report = set.report();
   if (json) await printIfRead(`${jsonLine({ ...report, written })}\n`);
-  else if (set.inputs.length > 0) await printIfRead(reportText(report, outputScreen().paint));
+  else if (set.inputs.length > 0) await printIfRead(reportText(report, outputScreen()));
   printError(totalsText(report));
   for (const path of written) printError(`wrote ${printable(path)}`);
   return Math.max(status, hasSurvivors ? Exit.badInput : Exit.ok);

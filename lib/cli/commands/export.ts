@@ -69,7 +69,12 @@ export async function exportPackage(args: string[], options: ExportOptions): Pro
 }
 
 /** Returns the files that stay in the places of a package, though they are not from this export. */
-async function writeFolder(output: TemporaryOutput, earlier: string, options: ExportOptions, signal: AbortSignal) {
+async function writeFolder(
+  output: TemporaryOutput,
+  earlier: string,
+  options: ExportOptions,
+  signal: AbortSignal,
+): Promise<string[]> {
   const present = filesIn(output.target, packageEntries("domjudge"));
   const outdated = await unchangedFiles(output.target, present, earlier);
   const built = filesIn(output.path);

@@ -15,7 +15,12 @@ import type { Destination } from "./destination.ts";
  * Removes those of the `listed` objects below `folder` that have to go. `held` are the keys of the local files. One
  * that ends in `/` stands for all below it.
  */
-export function removeLeftovers(destination: Destination, listed: Listed[], folder: string, held: Set<string>) {
+export function removeLeftovers(
+  destination: Destination,
+  listed: Listed[],
+  folder: string,
+  held: Set<string>,
+): AsyncIterable<Outcome<string> | undefined> {
   const isHeld = (key: string): boolean =>
     held.has(key) || [...key.matchAll(/\//g)].some(({ index }) => held.has(key.slice(0, index + 1)));
   const leftovers = listed.filter(({ key }) => {

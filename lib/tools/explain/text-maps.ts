@@ -1,3 +1,4 @@
+import type { Colour, Screen } from "../../io/text/screen.ts";
 import { type Building, Cell } from "../../puzzle/building.ts";
 import { NEVER } from "../../puzzle/reference-search.ts";
 import type { Explanation } from "./explanation.ts";
@@ -5,13 +6,7 @@ import { outside, positionOf } from "./positions.ts";
 
 const MAX_ROWS = 100;
 
-type Colour = "red" | "green" | "yellow" | "dim";
 type Mark = [text: string, colour?: Colour];
-
-export interface Screen {
-  readonly columns: number;
-  paint(text: string, colour: Colour): string;
-}
 
 /** The lines of the fire's map and the route's, or undefined if they do not fit the screen. */
 export function textMaps(explanation: Explanation, screen: Screen): string[] | undefined {

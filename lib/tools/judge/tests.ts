@@ -42,7 +42,12 @@ export async function givenTest(workspace: string, test: SolvedTest, usual: Form
   return { ...(await written(workspace, test.name, format, cases)), expected: String(test.answers) };
 }
 
-async function written(workspace: string, name: string, format: Format, cases: Building[]) {
+async function written(
+  workspace: string,
+  name: string,
+  format: Format,
+  cases: Building[],
+): Promise<Omit<JudgeTest, "expected">> {
   const path = join(workspace, uniqueName("test-"));
   const chunks = fileChunks(format, cases.length, (index) => cases[index] as Building);
   await writeFile(path, chunks).catch((error: unknown) => {

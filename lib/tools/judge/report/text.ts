@@ -1,6 +1,7 @@
 import { printable } from "../../../io/text/quoting.ts";
+import type { Screen } from "../../../io/text/screen.ts";
 import { reasons } from "../../explain/summary.ts";
-import { type Screen, textMaps } from "../../explain/text-maps.ts";
+import { textMaps } from "../../explain/text-maps.ts";
 import type { Result } from "../result.ts";
 import { excerptOf, failingCase, firstDifference } from "./excerpts.ts";
 import { causeOf, figuresOf, findingsOf, nameOf, nounFor, passedText, stderrTitle, summaryOf } from "./wording.ts";
