@@ -31,13 +31,13 @@ export async function judge(rounds) {
 /** From the source, since the package does not export these and Node 20 cannot load TypeScript. */
 async function importSource(path) {
   const outfile = join(FOLDER, `${basename(path, ".ts")}.mjs`);
-  await build({ entryPoints: [join(ROOT, path)], outfile, bundle: true, format: "esm" });
+  await build({ entryPoints: [join(ROOT, path)], outfile, bundle: true, format: "esm", platform: "node" });
   return import(pathToFileURL(outfile));
 }
 
 async function smallMistakes() {
-  const { MISTAKES } = await importSource("lib/tools/audit/mistakes.ts");
-  return MISTAKES.filter(({ needsLargeCase }) => !needsLargeCase).map(({ id }) => id);
+  const { SMALL_MISTAKES } = await importSource("lib/tools/judge/small-cases.ts");
+  return SMALL_MISTAKES.map(({ id }) => id);
 }
 
 function mistakes(ids) {

@@ -49,8 +49,10 @@ export const latency = (rounds) =>
       promisify(execFile)(process.execPath, [CLI, "run", `s3://${Bucket}/alone`], { env }),
     );
     await remove("alone/a");
+    // Through the proxy, as the service lists.
+    const proxied = { client: clientFor(proxy.endpoint) };
     const listing = await timeOf(async () => {
-      for await (const _ of paginateListObjectsV2({ client }, { Bucket, Prefix: "tests/" }));
+      for await (const _ of paginateListObjectsV2(proxied, { Bucket, Prefix: "tests/" }));
     });
 
     const waits = [];
