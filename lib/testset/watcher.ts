@@ -61,8 +61,8 @@ export class Watcher {
     const tasks = tasksIn(set, this.#work);
     const due = tasks.filter((task) => {
       const last = this.#visits.get(task.file.path);
-      const isWaiting = [...task.sources, ...task.results].some((file) => file && isBusy(file));
-      return !isWaiting && (!isUnchanged(task, last) || last.dueAt <= this.#clock.now());
+      if (isUnchanged(task, last) && last.dueAt > this.#clock.now()) return false;
+      return ![...task.sources, ...task.results].some((file) => file && isBusy(file));
     });
     // A file that is missing from an incomplete scan may still be there.
     const isComplete = !set.tests.some(({ input }) => input.error && isBusy(input));
