@@ -10,7 +10,7 @@ const plainConsole = new Console(process.stdout, process.stderr);
 
 export type LambdaContext = Partial<Pick<Context, "getRemainingTimeInMillis" | "awsRequestId">>;
 
-/** The handlers that answer inputs are given this, so that a test can give it another store or shorter time-outs. */
+/** The handlers that answer inputs are given this, so that a test can give them another store or shorter time-outs. */
 export type OpenBucket = (name: string, signal?: AbortSignal) => S3Store;
 
 export function isOurInput(key: string): boolean {

@@ -27,7 +27,8 @@ const EXPECTED =
 
 /** An event only names keys. Its ETags, sizes and order may all be out of date. */
 export function uploadsIn(event: UploadEvent): Upload[] {
-  return unwrap(event as Envelope);
+  const uploads = unwrap(event as Envelope);
+  return [...new Map(uploads.map((upload) => [JSON.stringify(upload), upload])).values()];
 }
 
 function unwrap(envelope: Envelope | null): Upload[] {

@@ -1,7 +1,7 @@
 import { inParallel } from "../io/concurrency/parallel.ts";
 import { counted, grouped } from "../io/text/numbers.ts";
 import { jsonLine, printable } from "../io/text/quoting.ts";
-import type { Colour } from "../io/text/screen.ts";
+import type { TextColour } from "../io/text/screen.ts";
 import { describeErrorIn, type Outcome } from "../results/outcome.ts";
 import { type StoredTest, type TestSet, targetsHolding } from "../testset/scan.ts";
 import { annotate } from "./annotations.ts";
@@ -10,7 +10,7 @@ import { LineBuffer } from "./line-buffer.ts";
 import { flushErrors, hideProgress, painted, printError, showProgress } from "./terminal.ts";
 
 const PROGRESS_MS = 200;
-const COLOUR_OF: Record<string, Colour> = {
+const COLOUR_OF: Record<string, TextColour> = {
   solved: "green",
   agrees: "green",
   invalid: "red",

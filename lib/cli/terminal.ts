@@ -2,7 +2,7 @@ import { writeSync } from "node:fs";
 import { styleText } from "node:util";
 import { codeOf, ioError } from "../io/system-error.ts";
 import { printable } from "../io/text/quoting.ts";
-import type { Colour, Screen } from "../io/text/screen.ts";
+import type { Screen, TextColour } from "../io/text/screen.ts";
 import { withoutWorkflowCommands } from "../io/text/workflow-commands.ts";
 
 const COLUMNS_WITHOUT_A_TERMINAL = 200;
@@ -16,7 +16,7 @@ export class ClosedPipe extends Error {}
 
 const isTerminal = (stream: NodeJS.WriteStream): boolean => stream.isTTY && process.env.TERM !== "dumb";
 
-export function painted(text: string, colour: Colour, stream: NodeJS.WriteStream): string {
+export function painted(text: string, colour: TextColour, stream: NodeJS.WriteStream): string {
   // Node's own check obeys FORCE_COLOR, which would put escape codes into output that programs read.
   return isTerminal(stream) && !process.env.NO_COLOR ? styleText(colour, text, { validateStream: false }) : text;
 }

@@ -33,7 +33,8 @@ export class PolygonPackages {
     try {
       for (const test of (await this.#marksIn(root)).keys()) {
         if ((await this.#open(root + test)) || (await this.#open(`${root}${test}.gz`))) continue;
-        gaps.push(gap({ ...file, name: folderOf(file.name) + test }, "problem.xml lists this test, but it is missing"));
+        const missing = { ...file, name: folderOf(file.name) + test, path: root + test };
+        gaps.push(gap(missing, "problem.xml lists this test, but it is missing"));
       }
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

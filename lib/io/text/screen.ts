@@ -1,7 +1,7 @@
-export type Colour = "red" | "green" | "yellow" | "dim";
+export type TextColour = "red" | "green" | "yellow" | "dim";
 
 /** How wide the output is, and how to colour text for it. */
 export interface Screen {
   readonly columns: number;
-  paint(text: string, colour: Colour): string;
+  paint(text: string, colour: TextColour): string;
 }

@@ -13,7 +13,7 @@ export async function holdDistantAnswers(tests: Test<MemberFile>[]): Promise<voi
     answers.map(({ member }) => member).filter((member) => !isNear(input.member, member)),
   );
   const readable = [...new Set(distant)].filter((member) => member instanceof ReadableMember);
-  const wanted = readable.reduce((sum, { packedSize }) => sum + packedSize, 0);
+  const wanted = readable.reduce((sum, member) => sum + (member.isSmall ? member.packedSize : 0), 0);
   // One buffer for all, since a buffer of its own would cost each member another 250 bytes.
   let room = Buffer.allocUnsafe(Math.min(wanted, MAX_HELD_BYTES));
   for (const member of readable.sort((a, b) => a.start - b.start)) {

@@ -1,3 +1,4 @@
+import type { Bytes } from "../../io/streams/bytes.ts";
 import { KeptCopy } from "../../io/streams/kept-copy.ts";
 import { type ErrorDetails, InputError } from "../../puzzle/input-error.ts";
 import { baseName } from "../../store/keys.ts";
@@ -10,13 +11,16 @@ import type { Finding, Job } from "../solving/job.ts";
 import { unlessSkipped } from "../solving/skipping.ts";
 import { holdDistantAnswers } from "./distant-answers.ts";
 import { type Member, refusedMember } from "./member.ts";
-import { pack } from "./pack.ts";
+import { pack, type RawName } from "./pack.ts";
 import { testsInZip } from "./tests.ts";
 
 // Every member is checked before anything is written. Answers beyond this much are not kept, but solved again.
 const MAX_KEPT_BYTES = 16 * 2 ** 20;
 const MAX_NAME_BYTES = 65_535;
 const NAME_TOO_LONG = "the name of its answers would pass a zip's limit of 65,535 bytes; shorten it";
+
+/** By the name that they get in the result: the answers to a member, if they were kept. */
+type Results = Map<string, { member: Member; bytes: Buffer | undefined }>;
 
 /** A zip has one result: the answers of all its inputs, or an error that names every bad member. */
 export async function solveZip({
@@ -32,7 +36,7 @@ export async function solveZip({
   budget.expect(tests.reduce((sum, { input }) => sum + input.member.size, 0));
   await holdDistantAnswers(tests);
 
-  const results = new Map<string, { member: Member; bytes: Buffer | undefined }>();
+  const results: Results = new Map();
   const errors: ErrorDetails[] = [];
   // A message is built from many small strings. The clone holds it in one, in a third of the memory.
   const addError = (error: InputError, member: string) => errors.push(structuredClone({ ...detailsOf(error), member }));
@@ -73,13 +77,11 @@ export async function solveZip({
 
   if (errors.length > 0) return refusalOf(zip.key, errors);
   if (theirAnswers || results.size === 0) return hasCompared ? { status: "agrees", cases } : { status: "skipped" };
-  await writeAnswers(
-    pack(
-      [...results].map(([name, { member, bytes }]) => [
-        member.rawAnswersName ?? name,
-        bytes ?? new AnswerStream(member),
-      ]),
-    ),
-  );
+  await writeAnswers(pack(filesOf(results)));
   return { status: "solved", cases };
+}
+
+function* filesOf(results: Results): Iterable<[string | RawName, Buffer | Bytes]> {
+  for (const [name, { member, bytes }] of results)
+    yield [member.rawAnswersName ?? name, bytes ?? new AnswerStream(member)];
 }

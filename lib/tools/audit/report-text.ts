@@ -1,6 +1,6 @@
 import { counted, grouped } from "../../io/text/numbers.ts";
 import { printable } from "../../io/text/quoting.ts";
-import type { Colour, Screen } from "../../io/text/screen.ts";
+import type { Screen, TextColour } from "../../io/text/screen.ts";
 import type { Place, Report } from "./audit.ts";
 
 const MAX_GROUPS_SHOWN = 10;
@@ -9,7 +9,8 @@ const MAX_PLACES_SHOWN = 3;
 /** The report for people: a line for each mistake, for each limit never reached, and for the first duplicates. */
 export function reportText({ mistakes, limits, duplicates }: Report, { paint }: Screen): string {
   const idWidth = Math.max(...[...mistakes, ...limits].map(({ id }) => id.length));
-  const line = (label: string, colour: Colour, text: string): string => `${paint(label.padEnd(10), colour)} ${text}\n`;
+  const line = (label: string, colour: TextColour, text: string): string =>
+    `${paint(label.padEnd(10), colour)} ${text}\n`;
   const lines = mistakes.map(({ id, description, caughtBy }) =>
     caughtBy
       ? line("caught", "green", `${id.padEnd(idWidth)}  ${placeText(caughtBy)}`)

@@ -1,4 +1,4 @@
-import type { Colour, Screen } from "../../io/text/screen.ts";
+import type { Screen, TextColour } from "../../io/text/screen.ts";
 import { type Building, Cell } from "../../puzzle/building.ts";
 import { NEVER } from "../../puzzle/reference-search.ts";
 import type { Explanation } from "./explanation.ts";
@@ -6,7 +6,7 @@ import { outside, positionOf } from "./positions.ts";
 
 const MAX_ROWS = 100;
 
-type Mark = [text: string, colour?: Colour];
+type Mark = [text: string, colour?: TextColour];
 
 /** The lines of the fire's map and the route's, or undefined if they do not fit the screen. */
 export function textMaps(explanation: Explanation, screen: Screen): string[] | undefined {
@@ -34,7 +34,7 @@ export function textMaps(explanation: Explanation, screen: Screen): string[] | u
   ];
 
   const secondAt = new Map(Array.from(route, (cell, second) => [cell, second]));
-  const routeColour = (cell: number): Colour | undefined => {
+  const routeColour = (cell: number): TextColour | undefined => {
     const second = secondAt.get(cell);
     return second === undefined ? undefined : second < safeCells ? "green" : "yellow";
   };

@@ -174,6 +174,16 @@ test("JavaScript that its helper imports in turn runs once", async () => {
   ]);
 });
 
+test("a trace names such a solution as it was handed in", async () => {
+  const files = {
+    "class/ann/fire_main.js": 'require("./helper"); console.log(missing);',
+    "class/ann/helper.js": 'require("./fire_main");',
+    "class/bo/a": RIGHT,
+  };
+  const { json } = await judge(files, ["class", "--class", "--json"]);
+  expect(json[0].stderr).toMatch(/\bfire_main\.js:1/);
+});
+
 test("a folder's students get their own pages and saved files, which go once they pass", async () => {
   const folder = newFolder({ "class/ann/a": WRONG, "class/b:o/a": WRONG, "t.in": ONE_CASE, "out/other.in": "kept" });
   for (const name of ["empty", "link"]) mkdirSync(folder.path(`class/${name}`));

@@ -48,7 +48,7 @@ export function choose(candidates: Source[], files: Source[]): Choice[] {
   const solutions = ranked.filter((file) => programs.has(file) && !isHelper(file));
   return (solutions.length > 0 ? solutions : ranked).slice(0, MAX_SOLUTIONS).map((solution) => {
     const needed = reachedFrom([solution], usedBy);
-    // A solution runs under another name, so a helper that imports it needs it under its own too.
+    // A solution is copied under another name, so one that a helper imports must also be there under its own.
     const isRenamed = /\.(py|[cm]?js)$/.test(solution.name);
     const helpers = [...needed].slice(1);
     if (isRenamed && helpers.some((file) => usedBy(file).includes(solution))) helpers.push(solution);

@@ -4,17 +4,18 @@ import type { Recipe, Sources } from "./recipe.ts";
 
 export async function javascript({ solution, helpers, folder }: Sources): Promise<Recipe> {
   const extension = extname(solution.path).toLowerCase();
-  // If a helper imports the solution in turn, starting the renamed copy would run its code twice.
+  // A solution is among its own helpers if one of them imports it. A renamed copy would then run its code twice.
   const isImported = helpers.some(({ path }) => path === solution.path);
+  const newName = extension === ".js" && isModule(solution.text) ? "main.mjs" : `main${extension}`;
   return {
-    name: extension === ".js" && isModule(solution.text) ? "main.mjs" : `main${extension}`,
+    name: isImported ? undefined : newName,
     contentOf: ({ text }) => text,
     // Node would otherwise take the module type from a package.json above the temporary folder.
     otherFiles: { "package.json": "{}" },
     compile: (copy) => [[process.execPath, "--check", copy]],
     command: (copy, megabytes) => [
       ...[process.execPath, "--stack-size=65536", `--max-old-space-size=${Math.ceil(megabytes)}`],
-      join(folder, isImported ? solution.path : copy),
+      join(folder, copy),
     ],
   };
 }
