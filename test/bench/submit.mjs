@@ -1,5 +1,6 @@
 // `submit` of a folder to the local stack, against uploading the same files and waiting for the last outcome.
 import { execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -75,11 +76,16 @@ async function measure(lines, rounds) {
     return (performance.now() - started) / 1000;
   }
 
+  // Each result sends an event too, and those would take time from the next measurement. One more upload queues behind them.
+  const untilIdle = () => uploadAndWait(`idle-${randomUUID()}`, NAMES.slice(0, 1));
+
   await uploadAndWait("warm-up", NAMES.slice(0, WARM_UP_INPUTS));
   const [plain, first] = [[], []];
   for (let round = 0; round < rounds; round++) {
+    await untilIdle();
     plain.push(await uploadAndWait(`plain-${round}`, NAMES));
     freshClone();
+    await untilIdle();
     const [time] = await Promise.all([timedSubmit(`set-${round}`, "solved"), solved(`set-${round}`, NAMES)]);
     first.push(time);
   }
