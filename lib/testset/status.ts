@@ -8,7 +8,7 @@ import { retryIfChanged } from "../store/errors.ts";
 import type { Store } from "../store/store.ts";
 
 /** A file that `run` would skip has no outcome, and neither has someone else's file. */
-export interface InputStatus {
+interface InputStatus {
   outcome?: Outcome<string>;
   /** `run` would write or remove a result. */
   isPending?: boolean;
@@ -31,7 +31,8 @@ export function statusOfInput(store: Store, key: string, options: VerifyOptions)
     };
     if (current ? old : !theirAnswers && (old || (await needsResult(input)))) return outdated;
 
-    const outcome = await answer(store, key, { ...options, dryRun: true });
+    // Without the listing, which has failed to confirm the result above.
+    const outcome = await answer(store, key, { ...options, listing: undefined, dryRun: true });
     const { result, error, status } = outcome;
     // The error file that `run` would write is not there yet.
     if (error && !current && result === state.names.error)
