@@ -78,6 +78,10 @@ export class Invocation {
     this.#reported.push(measured);
   }
 
+  hasReported(measured: Measured): boolean {
+    return this.#reported.includes(measured);
+  }
+
   end(): void {
     clearInterval(this.#timer);
     publishMetrics(this.#reported);

@@ -12,15 +12,11 @@ export function uploadHandler(openBucket: OpenBucket) {
   return async (event: UploadEvent, context?: LambdaContext): Promise<{ outcomes: Outcome[] }> => {
     const uploads = uploadsIn(event);
     const invocation = new Invocation(openBucket, context);
-    // An input and its answers may come in one event, and then share an outcome.
-    const reported = new Set<Measured>();
     const work = async (upload: Upload): Promise<Outcome[]> => {
       const found = await (upload.keys.some(isOurAnswers) ? compare : answer)(upload, invocation);
-      const measured = found.filter((each) => !reported.has(each));
-      for (const each of measured) {
-        reported.add(each);
-        invocation.report(upload.bucket, each);
-      }
+      // An input and its answers may come in one event, and then share an outcome.
+      const measured = found.filter((each) => !invocation.hasReported(each));
+      for (const each of measured) invocation.report(upload.bucket, each);
       return measured.map(({ outcome }) => outcome);
     };
     const outcomes: Outcome[] = [];

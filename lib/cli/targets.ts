@@ -6,7 +6,15 @@ import { diskStore } from "../store/disk/disk-store.ts";
 import { spelledAsOnDisk, statsOf } from "../store/disk/entry.ts";
 import { danglingLink, realFolder } from "../store/disk/walk.ts";
 import { AccessDenied, type StoreError } from "../store/errors.ts";
-import { asFolder, baseName, fileBehindPlaceholder, folderOf, otherSpellings, reaches } from "../store/keys.ts";
+import {
+  asFolder,
+  baseName,
+  fileBehindPlaceholder,
+  folderOf,
+  foldersOnPath,
+  otherSpellings,
+  reaches,
+} from "../store/keys.ts";
 import type { Listed, ListOptions, Store } from "../store/store.ts";
 import type { Found, Target } from "../testset/target.ts";
 import { UsageError } from "./exit.ts";
@@ -87,8 +95,7 @@ export async function targetsOf(args: string[], options: TargetOptions = {}): Pr
 
 /** The folders whose walk comes to `realPath`. */
 function foldersAbove(realPath: string): string[] {
-  const folders = [...realPath.matchAll(/\//g)].map(({ index }) => realPath.slice(0, index + 1));
-  return folders.filter(
+  return foldersOnPath(realPath).filter(
     (folder) => reaches(folder, realPath) && !isLeftOutOfPackage(`${realPath.slice(folder.length)}/`, folder),
   );
 }

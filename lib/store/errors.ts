@@ -42,7 +42,11 @@ export async function retryIfChanged<Result>(read: () => Promise<Result>): Promi
       if (!(error instanceof PreconditionFailed)) throw error;
     }
   }
-  throw new StoreError("unsettled", "the input or its answers kept changing during the work");
+  throw keptChanging();
+}
+
+export function keptChanging(): StoreError {
+  return new StoreError("unsettled", "the input or its answers kept changing during the work");
 }
 
 export function throwIfStopped(signal: AbortSignal | undefined): void {

@@ -10,6 +10,11 @@ export function folderOf(key: string): string {
   return key.slice(0, key.lastIndexOf("/") + 1);
 }
 
+/** `a/` and `a/b/` for `a/b/c`, and also for `a/b/`. */
+export function foldersOnPath(key: string): string[] {
+  return [...key.matchAll(/\//g)].map(({ index }) => key.slice(0, index + 1));
+}
+
 /** The prefix as a folder, so that `tests` never covers `tests2/`. */
 export function asFolder(prefix: string): string {
   return prefix === "" || prefix.endsWith("/") ? prefix : `${prefix}/`;

@@ -8,7 +8,7 @@ import { needsResult } from "../../results/solving/skipping.ts";
 import { Destination } from "../../results/submit/destination.ts";
 import { removeLeftovers } from "../../results/submit/mirror.ts";
 import { submitInput } from "../../results/submit/submit.ts";
-import { StoreError } from "../../store/errors.ts";
+import { keptChanging } from "../../store/errors.ts";
 import { asFolder, baseName } from "../../store/keys.ts";
 import { s3Store } from "../../store/s3/s3-store.ts";
 import { outcomeOf } from "../../testset/outcomes.ts";
@@ -167,8 +167,7 @@ async function untilUnchanged(first: TestSet, submitTest: SubmitTest): Promise<M
       if (first.files.has(test.input.path) && (await hasChanged(test, submitted.get(test.input.path)))) due.push(test);
     }
   }
-  const error = new StoreError("unsettled", "the input or its answers kept changing during the work");
-  for (const { input } of due) submitted.set(input.path, { outcome: failedOutcome(input.name, error) });
+  for (const { input } of due) submitted.set(input.path, { outcome: failedOutcome(input.name, keptChanging()) });
   return submitted;
 }
 

@@ -1,7 +1,7 @@
 // `submit --delete`: removes from a bucket the inputs and the N.ans that the local folders lack.
 import { inParallel } from "../../io/concurrency/parallel.ts";
 import { PreconditionFailed, StoreError } from "../../store/errors.ts";
-import { baseName } from "../../store/keys.ts";
+import { baseName, foldersOnPath } from "../../store/keys.ts";
 import type { Entry, Listed, Store } from "../../store/store.ts";
 import { isInputKind, isLeftOutOfPackage, kindOf, resultKeys } from "../names.ts";
 import { failedOutcome, type Outcome } from "../outcome.ts";
@@ -21,8 +21,7 @@ export function removeLeftovers(
   folder: string,
   held: Set<string>,
 ): AsyncIterable<Outcome<string> | undefined> {
-  const isHeld = (key: string): boolean =>
-    held.has(key) || [...key.matchAll(/\//g)].some(({ index }) => held.has(key.slice(0, index + 1)));
+  const isHeld = (key: string): boolean => held.has(key) || foldersOnPath(key).some((above) => held.has(above));
   const leftovers = listed.filter(({ key }) => {
     const path = key.slice(folder.length);
     const kind = kindOf(path);
