@@ -81,7 +81,8 @@ export class Watcher {
     const last = this.#visits.get(path);
     const tries = isUnchanged(task, last) ? last.tries + 1 : 1;
     const mayRecover = outcomes.some(({ error }) => error && isRetryable(error.code));
-    // Otherwise the files could return to what was listed, as when our new result is deleted, and we would not notice.
+    // A task is repeated until its files are as the listing showed them. Otherwise a new result that is deleted before
+    // the next scan would leave the listing unchanged, and never be restored.
     const isSettled = !seen.wrote && !seen.differs && !mayRecover;
     const backOffMs = Math.min((2 ** (tries - 1) - 1) * intervalMs, MAX_BACK_OFF_MS);
     const dueAt = isSettled ? Number.POSITIVE_INFINITY : now() + backOffMs;

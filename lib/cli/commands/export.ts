@@ -11,7 +11,12 @@ import { isArchive } from "../../results/names.ts";
 import { DEFAULT_LIMITS } from "../../tools/default-limits.ts";
 import { exchangePackage, settingsInFolder, UNFINISHED_MARK } from "../../tools/export/folder.ts";
 import { type AddedTest, PackageBuilder } from "../../tools/export/package-builder.ts";
-import { DOMJUDGE_ENTRIES, type PackageSettings, packageEntries } from "../../tools/export/package-files.ts";
+import {
+  DOMJUDGE_ENTRIES,
+  type PackageSettings,
+  type PackageVersion,
+  packageEntries,
+} from "../../tools/export/package-files.ts";
 import { filesIn, SETTINGS, unchangedFiles } from "../../tools/export/record.ts";
 import { settingsInZip, zipOf } from "../../tools/export/zip.ts";
 import { Exit, UsageError } from "../exit.ts";
@@ -22,7 +27,7 @@ import { findTests, solveTests } from "../test-set.ts";
 
 interface ExportOptions {
   to: string;
-  as: PackageSettings["version"];
+  as: PackageVersion;
   timeLimit?: number;
   name: string;
   author?: string[];

@@ -45,7 +45,7 @@ export class Poller {
 
   async #run(): Promise<void> {
     this.#isRunning = true;
-    // Those who come after a timeout get one look, and not a timeout of their own.
+    // A waiter that is added after a timeout is checked once, and gets no timeout of its own.
     if (!this.#hasGivenUp) this.#deadline = performance.now() + this.#timeoutMs;
     for (let pause = PAUSE_MS.first, maxMisses = AT_ONCE; ; pause = Math.min(1.5 * pause, PAUSE_MS.max)) {
       const [waiters, startedAt, deadline] = [[...this.#waiters], performance.now(), this.#deadline];

@@ -15,12 +15,12 @@ export async function holdDistantAnswers(tests: Test<MemberFile>[]): Promise<voi
   const readable = [...new Set(distant)].filter((member) => member instanceof ReadableMember);
   const wanted = readable.reduce((sum, member) => sum + (member.isSmall ? member.packedSize : 0), 0);
   // One buffer for all, since a buffer of its own would cost each member another 250 bytes.
-  let room = Buffer.allocUnsafe(Math.min(wanted, MAX_HELD_BYTES));
+  let free = Buffer.allocUnsafe(Math.min(wanted, MAX_HELD_BYTES));
   for (const member of readable.sort((a, b) => a.start - b.start)) {
-    member.usesBlocks = member.isSmall && member.packedSize <= room.length;
+    member.usesBlocks = member.isSmall && member.packedSize <= free.length;
     if (!member.usesBlocks) continue;
-    await member.hold(room);
-    room = room.subarray(member.packedSize);
+    await member.hold(free);
+    free = free.subarray(member.packedSize);
   }
 }
 

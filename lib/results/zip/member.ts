@@ -66,10 +66,10 @@ export class ReadableMember implements Member {
     return this.packedSize <= MAX_SMALL_BYTES;
   }
 
-  /** Keeps it in `room`, still packed. If it is damaged, `read` reports that later. */
-  async hold(room: Buffer): Promise<void> {
+  /** Copies it to the start of `buffer`, still packed. If it is damaged, `read` reports that later. */
+  async hold(buffer: Buffer): Promise<void> {
     try {
-      this.#held = room.subarray(0, (await collect(this.#packed())).copy(room));
+      this.#held = buffer.subarray(0, (await collect(this.#packed())).copy(buffer));
     } catch (error) {
       if (!(error instanceof CorruptArchive)) throw error;
     }

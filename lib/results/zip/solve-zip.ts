@@ -19,7 +19,7 @@ const MAX_KEPT_BYTES = 16 * 2 ** 20;
 const MAX_NAME_BYTES = 65_535;
 const NAME_TOO_LONG = "the name of its answers would pass a zip's limit of 65,535 bytes; shorten it";
 
-/** By the name that they get in the result: the answers to a member, if they were kept. */
+/** The files of the result zip, by name. `bytes` are the answers to `member`, unless it must be solved again. */
 type Results = Map<string, { member: Member; bytes: Buffer | undefined }>;
 
 /** A zip has one result: the answers of all its inputs, or an error that names every bad member. */

@@ -29,7 +29,7 @@ export interface JudgeTest {
 export async function generatedTests(workspace: string, format: Format, seed: number): Promise<JudgeTest[]> {
   const tests: JudgeTest[] = [];
   for (const { name, purpose, buildings } of completeSet(format, seed)) {
-    const test = await written(workspace, `${name}.in`, format, [...buildings]);
+    const test = await writeInput(workspace, `${name}.in`, format, [...buildings]);
     tests.push({ ...test, purpose, expected: String(await collect(solveBytes(createReadStream(test.path)))) });
   }
   return tests;
@@ -39,10 +39,10 @@ export async function generatedTests(workspace: string, format: Format, seed: nu
 export async function givenTest(workspace: string, test: SolvedTest, usual: Format): Promise<JudgeTest> {
   const cases = await casesIn(test.input.read());
   const format = cases[0]?.format ?? (usual === "4179" ? "11624" : usual);
-  return { ...(await written(workspace, test.name, format, cases)), expected: String(test.answers) };
+  return { ...(await writeInput(workspace, test.name, format, cases)), expected: String(test.answers) };
 }
 
-async function written(
+async function writeInput(
   workspace: string,
   name: string,
   format: Format,
